@@ -1,0 +1,97 @@
+//! A whole compiled program: functions, static data, and the runtime symbols that they call.
+
+use id_arena::Arena;
+use morph_ssa::{BlockId, Span, define_id};
+
+use crate::{Inst, Type};
+
+define_id!(FunctionId, "f");
+define_id!(ExternId, "x");
+define_id!(DataId, "d");
+define_id!(RegionId, "r");
+
+/// The entry block's parameters are the function's. A call that may throw ends its block with a
+/// `check`, which tests the module's `exception_pending`; `raise` returns any value.
+pub type Body = morph_ssa::Body<Inst>;
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// From the source, so neither unique nor an identifier.
+    pub name: String,
+    pub returns: Type,
+    pub body: Body,
+    pub span: Span,
+    /// It runs rarely or once, outside any loop: size and build time matter more than speed.
+    pub cold: bool,
+}
+
+impl Function {
+    pub fn parameter_types(&self) -> impl Iterator<Item = Type> + '_ {
+        self.body[BlockId::ENTRY].parameters.iter().map(|&value| self.body[value].inst.ty)
+    }
+}
+
+/// What a call does to memory that compiled code can see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    None,
+    Reads,
+    Writes,
+}
+
+/// A function of the runtime, with the C calling convention. None unwinds.
+#[derive(Clone, Debug)]
+pub struct Extern {
+    pub name: String,
+    pub parameters: Vec<Type>,
+    pub returns: Type,
+    pub memory: Memory,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    Function(FunctionId),
+    /// With an offset in bytes.
+    Data(DataId, u32),
+}
+
+/// Items lie end to end, with no padding between them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum DataItem {
+    Bytes(Vec<u8>),
+    Zeros(u32),
+    Address(Symbol),
+}
+
+/// Static memory, aligned to eight bytes.
+#[derive(Clone, Debug)]
+pub struct Data {
+    /// For imported data, the symbol. Otherwise neither unique nor an identifier.
+    pub name: String,
+    /// `None` when the runtime defines it.
+    pub items: Option<Vec<DataItem>>,
+    pub writable: bool,
+}
+
+/// A class of memory. Accesses in different regions never overlap.
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub name: String,
+}
+
+impl RegionId {
+    /// The one region that overlaps all others.
+    pub const ANY: Self = Self(0);
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub functions: Arena<Function, FunctionId>,
+    pub externs: Arena<Extern, ExternId>,
+    pub data: Arena<Data, DataId>,
+    pub regions: Arena<Region, RegionId>,
+    /// C's `main`, and the only exported symbol.
+    pub main: FunctionId,
+    /// One byte, nonzero while an exception propagates.
+    pub exception_pending: DataId,
+}
