@@ -1,8 +1,11 @@
 //! NIR: SSA with JavaScript's semantics, and the whole-program analyses over it.
 
 mod key;
+mod narrow;
 mod op;
+mod print;
 mod program;
+mod verify;
 
 pub use key::{Key, KeyId, Keys};
 pub use op::{
@@ -13,3 +16,6 @@ pub use program::{
     Body, BodySource, Cloning, Function, FunctionFlags, FunctionId, Global, GlobalId, Program,
     SourceFile, StaticId, StaticMember, StaticObject,
 };
+pub use narrow::{insert_narrowing, unnarrowed};
+pub use print::print_function;
+pub use verify::verify;

@@ -315,3 +315,22 @@ impl Op {
         }
     }
 }
+
+impl Op {
+    /// Whether it can be left out when nothing uses its result.
+    pub fn is_inert(&self) -> bool {
+        matches!(
+            self,
+            Self::Constant(_)
+                | Self::Narrow { .. }
+                | Self::Argument(_)
+                | Self::ArgumentCount
+                | Self::RestArguments(_)
+                | Self::This
+                | Self::NewTarget
+                | Self::Callee
+                | Self::Capture(_)
+                | Self::Test(_)
+        )
+    }
+}

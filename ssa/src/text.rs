@@ -1,6 +1,6 @@
 //! The text form of blocks and terminators.
 
-use std::fmt::{Display, Formatter, Result, Write};
+use std::fmt::{Display, Formatter, Result};
 
 use crate::{BlockId, Body, Edge, Terminator, ValueId};
 
@@ -42,19 +42,18 @@ pub fn write_body<I>(
     body: &Body<I>,
     blocks: impl IntoIterator<Item = BlockId>,
     describe: impl Fn(ValueId) -> String,
-) -> Result {
+) {
     let loop_depths = crate::Flow::of(body).loop_depths();
     for id in blocks {
         let block = &body[id];
-        write!(out, "{}:", Edge::with(id, &block.parameters))?;
+        *out += &format!("{}:", Edge::with(id, &block.parameters));
         if loop_depths[id.index()] > 0 {
-            write!(out, " loop {}", loop_depths[id.index()])?;
+            *out += &format!(" loop {}", loop_depths[id.index()]);
         }
-        writeln!(out, "{}", if block.cold { " cold" } else { "" })?;
+        *out += if block.cold { " cold\n" } else { "\n" };
         for value in block.definitions() {
-            writeln!(out, "    {}", describe(value))?;
+            *out += &format!("    {}\n", describe(value));
         }
-        writeln!(out, "    {}", block.terminator)?;
+        *out += &format!("    {}\n", block.terminator);
     }
-    Ok(())
 }
