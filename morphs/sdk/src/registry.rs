@@ -1,6 +1,7 @@
 //! What the loaded packages offer, with every reference between manifests resolved.
 
 use indexmap::{IndexMap, IndexSet};
+use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SourceId(pub u32);
@@ -32,7 +33,8 @@ pub enum Operation {
 }
 
 /// How a runtime symbol takes an argument. The caller guarantees the type: nothing is coerced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Parameter {
     Bool,
     /// An integer that fits.
@@ -54,7 +56,8 @@ pub enum Parameter {
 }
 
 /// What a runtime symbol gives back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Returns {
     Void,
     /// It always throws, or exits.
@@ -71,6 +74,7 @@ pub enum Returns {
     OptionalString,
     /// A fresh symbol, or one from the global registry.
     Symbol,
+    #[serde(rename = "bigint")]
     BigInt,
     /// A runtime-owned cell that packages only pass back to the runtime.
     Native,
