@@ -1,0 +1,94 @@
+import { append, appendRange, argumentCount, createObject, restArguments } from "morph:intrinsics";
+import { morph_console_group, morph_console_line, morph_console_list, morph_inspect } from "morph:runtime";
+
+const STDOUT = 1;
+const STDERR = 2;
+/** Up to this many values are passed without an array. */
+const DIRECT = 6;
+
+interface InspectOptions {
+  depth?: number | null;
+  maxArrayLength?: number | null;
+}
+
+let counts: Record<string, number> | undefined;
+
+function printText(text: string): void {
+  morph_console_line(STDOUT, 1, text, undefined, undefined, undefined, undefined, undefined);
+}
+
+function openGroup(label: unknown[]): void {
+  if (label.length > 0) morph_console_list(STDOUT, label);
+  morph_console_group(true);
+}
+
+/** An option in which `null` lifts the limit. */
+function limit(option: number | null | undefined, standard: number): number {
+  if (option === undefined) return standard;
+  return option === null ? Infinity : +option;
+}
+
+/** @enumerable */
+export const console = {
+  log(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
+    if (argumentCount() <= DIRECT) morph_console_line(STDOUT, argumentCount(), a, b, c, d, e, f);
+    else morph_console_list(STDOUT, restArguments(0));
+  },
+
+  info(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
+    if (argumentCount() <= DIRECT) morph_console_line(STDOUT, argumentCount(), a, b, c, d, e, f);
+    else morph_console_list(STDOUT, restArguments(0));
+  },
+
+  debug(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
+    if (argumentCount() <= DIRECT) morph_console_line(STDOUT, argumentCount(), a, b, c, d, e, f);
+    else morph_console_list(STDOUT, restArguments(0));
+  },
+
+  warn(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
+    if (argumentCount() <= DIRECT) morph_console_line(STDERR, argumentCount(), a, b, c, d, e, f);
+    else morph_console_list(STDERR, restArguments(0));
+  },
+
+  error(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
+    if (argumentCount() <= DIRECT) morph_console_line(STDERR, argumentCount(), a, b, c, d, e, f);
+    else morph_console_list(STDERR, restArguments(0));
+  },
+
+  dir(value?: unknown, options?: InspectOptions): void {
+    printText(morph_inspect(value, limit(options?.depth, 2), limit(options?.maxArrayLength, 100)));
+  },
+
+  assert(condition?: unknown, ...message: unknown[]): void {
+    if (condition) return;
+    const first = message[0];
+    const values: unknown[] = [];
+    append(values, typeof first === "string" ? `Assertion failed: ${first}` : "Assertion failed");
+    appendRange(values, message, typeof first === "string" ? 1 : 0, message.length);
+    morph_console_list(STDERR, values);
+  },
+
+  count(label?: unknown): void {
+    const name = label === undefined ? "default" : `${label}`;
+    const table: Record<string, number> = counts ?? createObject(null);
+    counts = table;
+    table[name] = (table[name] ?? 0) + 1;
+    printText(`${name}: ${table[name]}`);
+  },
+
+  countReset(label?: unknown): void {
+    if (counts !== undefined) counts[label === undefined ? "default" : `${label}`] = 0;
+  },
+
+  group(...label: unknown[]): void {
+    openGroup(label);
+  },
+
+  groupCollapsed(...label: unknown[]): void {
+    openGroup(label);
+  },
+
+  groupEnd(): void {
+    morph_console_group(false);
+  },
+};

@@ -1,0 +1,32 @@
+import { isArray, isObject, min } from "morph:intrinsics";
+import { morph_json_parse, morph_json_stringify, morph_text_repeat, morph_text_slice } from "morph:runtime";
+import { type Callback, toIntegerOrInfinity } from "../protocols/coercion.ts";
+import { toStringTag } from "../symbol/symbol.ts";
+import { allowedKeys, stringifyReplaced, unwrap } from "./replacer.ts";
+import { revive } from "./reviver.ts";
+
+const MAX_INDENT = 10;
+
+function indentation(space: unknown): string {
+  const plain = isObject(space) ? unwrap(space) : space;
+  if (typeof plain === "string") return morph_text_slice(plain, 0, min(plain.length, MAX_INDENT));
+  if (typeof plain === "number" && plain >= 1) return morph_text_repeat(" ", min(toIntegerOrInfinity(plain), MAX_INDENT));
+  return "";
+}
+
+export const JSON = {
+  [toStringTag]: "JSON",
+
+  parse(text: unknown, reviver: unknown): unknown {
+    const value = morph_json_parse(`${text}`);
+    return typeof reviver === "function" ? revive({ "": value }, "", reviver as Callback) : value;
+  },
+
+  stringify(value: unknown, replacer: unknown, space: unknown): string | undefined {
+    if (typeof replacer === "function") return stringifyReplaced(value, replacer as Callback, undefined, indentation(space));
+    if (isObject(replacer) && isArray(replacer)) {
+      return stringifyReplaced(value, undefined, allowedKeys(replacer), indentation(space));
+    }
+    return morph_json_stringify(value, indentation(space));
+  },
+};

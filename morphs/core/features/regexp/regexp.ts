@@ -1,0 +1,278 @@
+import { createObject, define, getOwn, hasOwn, isObject, wellKnownSymbol } from "morph:intrinsics";
+import {
+  morph_matches_count,
+  morph_matches_end,
+  morph_matches_replace,
+  morph_matches_start,
+  morph_matches_texts,
+  morph_regexp_compile,
+  morph_regexp_escape,
+  morph_regexp_find,
+  morph_regexp_flags,
+  morph_regexp_printable_source,
+  morph_throw_type_error,
+} from "morph:runtime";
+import { Iterator } from "../iterator/iterator.ts";
+import { type Callback, throwIncompatibleReceiver, toLength } from "../protocols/coercion.ts";
+import { codePoint } from "../string/code_points.ts";
+import { match, matchAll, replace, search, species, split, toStringTag } from "../symbol/symbol.ts";
+import { type MatchArray, matchArray, replaceByCalling, splitAtMatches } from "./matches.ts";
+
+const patternSlot = wellKnownSymbol("#pattern");
+const sourceSlot = wellKnownSymbol("#source");
+const flagsSlot = wellKnownSymbol("#flags");
+
+const HAS_INDICES = 1;
+const GLOBAL = 2;
+const IGNORE_CASE = 4;
+const MULTILINE = 8;
+const DOT_ALL = 16;
+const UNICODE = 32;
+const UNICODE_SETS = 64;
+const STICKY = 128;
+
+/** Whether the value was made by a literal or by the constructor. */
+export function hasPattern(value: unknown): value is RegExp {
+  return isObject(value) && hasOwn(value, patternSlot);
+}
+
+/** Whether the value asks to be treated as a pattern. */
+export function isRegExp(value: any): boolean {
+  if (!isObject(value)) return false;
+  const matcher = (value as any)[match];
+  return matcher === undefined ? hasPattern(value) : !!matcher;
+}
+
+function initialize(regexp: RegExp, pattern: unknown, printableSource: string): RegExp {
+  define(regexp, "lastIndex", 0, 1);
+  define(regexp, patternSlot, pattern, 0);
+  define(regexp, sourceSlot, printableSource, 0);
+  define(regexp, flagsSlot, morph_regexp_flags(pattern), 0);
+  return regexp;
+}
+
+function compileInto(regexp: RegExp, source: unknown, flags: unknown): any {
+  const text = source === undefined ? "" : `${source}`;
+  const pattern = morph_regexp_compile(text, flags === undefined ? "" : `${flags}`);
+  return initialize(regexp, pattern, morph_regexp_printable_source(text));
+}
+
+export function regExpLiteral(source: string, flags: string): RegExp {
+  return initialize(createObject(RegExp.prototype), morph_regexp_compile(source, flags), source);
+}
+
+export function createRegExp(source: unknown, flags: unknown): any {
+  return compileInto(createObject(RegExp.prototype), source, flags);
+}
+
+function thisRegExp(receiver: unknown, method: string): RegExp {
+  return hasPattern(receiver) ? receiver : throwIncompatibleReceiver(method, receiver);
+}
+
+/** The receiver of a method that searches without calling `exec`, which is right unless that was replaced. */
+function thisPlainRegExp(receiver: unknown, method: string): RegExp {
+  const regexp = thisRegExp(receiver, method);
+  if (regexp.exec !== RegExp.prototype.exec) {
+    morph_throw_type_error(`${method} with a replaced exec method is not supported yet; call exec directly`);
+  }
+  return regexp;
+}
+
+function has(regexp: RegExp, flags: number): boolean {
+  return (getOwn(regexp, flagsSlot) & flags) !== 0;
+}
+
+function flagValue(receiver: unknown, flag: number): boolean | undefined {
+  if (hasPattern(receiver)) return has(receiver, flag);
+  if (receiver === RegExp.prototype) return undefined;
+  return morph_throw_type_error("RegExp flag getter called on non-RegExp object");
+}
+
+/** @shared */
+function flagLetters(flags: number): string {
+  let letters = "";
+  for (let bit = 0; bit < 8; bit++) {
+    if ((flags & (1 << bit)) !== 0) letters += "dgimsuvy"[bit];
+  }
+  return letters;
+}
+
+/** Looks for one match, from `lastIndex` if the flags say so, and moves it. `undefined` if there is none. */
+function findNext(regexp: RegExp, text: string): unknown {
+  const lastIndex = toLength(regexp.lastIndex);
+  const moves = has(regexp, GLOBAL | STICKY);
+  const from = moves ? lastIndex : 0;
+  if (from <= text.length) {
+    const matches = morph_regexp_find(getOwn(regexp, patternSlot), text, from, has(regexp, STICKY), false);
+    if (morph_matches_count(matches) > 0) {
+      if (moves) regexp.lastIndex = morph_matches_end(matches, 0, 0);
+      return matches;
+    }
+  }
+  if (moves) regexp.lastIndex = 0;
+  return undefined;
+}
+
+function findAll(regexp: RegExp, text: string): unknown {
+  regexp.lastIndex = 0;
+  return morph_regexp_find(getOwn(regexp, patternSlot), text, 0, has(regexp, STICKY), true);
+}
+
+function execute(regexp: RegExp, text: string): MatchArray | null {
+  const matches = findNext(regexp, text);
+  return matches === undefined ? null : matchArray(matches, text, has(regexp, HAS_INDICES));
+}
+
+class RegExpStringIterator extends Iterator {
+  readonly #regexp: RegExp;
+  readonly #text: string;
+  #finished = false;
+
+  /** @prototype */
+  [toStringTag] = "RegExp String Iterator";
+
+  constructor(regexp: RegExp, text: string) {
+    super();
+    this.#regexp = regexp;
+    this.#text = text;
+  }
+
+  next(): { value: MatchArray | undefined; done: boolean } {
+    const regexp = this.#regexp;
+    const text = this.#text;
+    const value = this.#finished ? undefined : (execute(regexp, text) ?? undefined);
+    if (value === undefined || !has(regexp, GLOBAL)) {
+      this.#finished = true;
+    } else if (value[0] === "") {
+      const at = regexp.lastIndex;
+      const overPair = has(regexp, UNICODE | UNICODE_SETS) && at < text.length && codePoint(text, at) > 0xffff;
+      regexp.lastIndex = at + (overPair ? 2 : 1);
+    }
+    return { value, done: value === undefined };
+  }
+}
+
+/** @callable */
+export class RegExp {
+  declare lastIndex: number;
+
+  constructor(pattern: any, flags: unknown) {
+    const likePattern = isRegExp(pattern);
+    if (new.target === undefined && likePattern && flags === undefined && pattern.constructor === RegExp) return pattern;
+    const regexp = new.target === undefined ? createObject(RegExp.prototype) : this;
+    if (hasPattern(pattern)) {
+      const letters = flags === undefined ? flagLetters(getOwn(pattern, flagsSlot)) : flags;
+      return compileInto(regexp, getOwn(pattern, sourceSlot), letters);
+    }
+    if (isObject(pattern) && likePattern) {
+      const like: any = pattern;
+      return compileInto(regexp, like.source, flags === undefined ? like.flags : flags);
+    }
+    return compileInto(regexp, pattern, flags);
+  }
+
+  static get [species](): unknown {
+    return this;
+  }
+
+  static escape(text: unknown): string {
+    return typeof text === "string" ? morph_regexp_escape(text) : morph_throw_type_error("input argument must be a string");
+  }
+
+  get source(): string {
+    const receiver: unknown = this;
+    if (hasPattern(receiver)) return getOwn(receiver, sourceSlot);
+    if (receiver === RegExp.prototype) return "(?:)";
+    return morph_throw_type_error("RegExp.prototype.source getter called on non-RegExp object");
+  }
+
+  get flags(): string {
+    const receiver: unknown = this;
+    if (hasPattern(receiver)) return flagLetters(getOwn(receiver, flagsSlot));
+    if (receiver === RegExp.prototype) return "";
+    return morph_throw_type_error("RegExp.prototype.flags getter called on non-RegExp object");
+  }
+
+  get hasIndices(): boolean | undefined {
+    return flagValue(this, HAS_INDICES);
+  }
+
+  get global(): boolean | undefined {
+    return flagValue(this, GLOBAL);
+  }
+
+  get ignoreCase(): boolean | undefined {
+    return flagValue(this, IGNORE_CASE);
+  }
+
+  get multiline(): boolean | undefined {
+    return flagValue(this, MULTILINE);
+  }
+
+  get dotAll(): boolean | undefined {
+    return flagValue(this, DOT_ALL);
+  }
+
+  get unicode(): boolean | undefined {
+    return flagValue(this, UNICODE);
+  }
+
+  get unicodeSets(): boolean | undefined {
+    return flagValue(this, UNICODE_SETS);
+  }
+
+  get sticky(): boolean | undefined {
+    return flagValue(this, STICKY);
+  }
+
+  exec(text: unknown): MatchArray | null {
+    return execute(thisRegExp(this, "RegExp.prototype.exec"), `${text}`);
+  }
+
+  test(text: unknown): boolean {
+    return findNext(thisPlainRegExp(this, "RegExp.prototype.test"), `${text}`) !== undefined;
+  }
+
+  toString(): string {
+    return `/${this.source}/${this.flags}`;
+  }
+
+  [match](subject: unknown): MatchArray | null {
+    const regexp = thisPlainRegExp(this, "RegExp.prototype.@@match");
+    const text = `${subject}`;
+    if (!has(regexp, GLOBAL)) return execute(regexp, text);
+    const matches = findAll(regexp, text);
+    return morph_matches_count(matches) === 0 ? null : morph_matches_texts(matches, text);
+  }
+
+  [matchAll](subject: unknown): RegExpStringIterator {
+    const regexp = thisPlainRegExp(this, "RegExp.prototype.@@matchAll");
+    const text = `${subject}`;
+    const copy = initialize(createObject(RegExp.prototype), getOwn(regexp, patternSlot), getOwn(regexp, sourceSlot));
+    copy.lastIndex = toLength(regexp.lastIndex);
+    return new RegExpStringIterator(copy, text);
+  }
+
+  [replace](subject: unknown, replacement: unknown): string {
+    const regexp = thisPlainRegExp(this, "RegExp.prototype.@@replace");
+    const text = `${subject}`;
+    const replacer = typeof replacement === "function" ? (replacement as Callback) : `${replacement}`;
+    const matches = has(regexp, GLOBAL) ? findAll(regexp, text) : findNext(regexp, text);
+    if (matches === undefined) return text;
+    if (typeof replacer === "string") return morph_matches_replace(matches, text, replacer);
+    return replaceByCalling(replacer, matches, text);
+  }
+
+  [search](subject: unknown): number {
+    const regexp = thisPlainRegExp(this, "RegExp.prototype.@@search");
+    const matches = morph_regexp_find(getOwn(regexp, patternSlot), `${subject}`, 0, has(regexp, STICKY), false);
+    return morph_matches_count(matches) === 0 ? -1 : morph_matches_start(matches, 0, 0);
+  }
+
+  [split](subject: unknown, limit: unknown): MatchArray {
+    const regexp = thisPlainRegExp(this, "RegExp.prototype.@@split");
+    const text = `${subject}`;
+    const most = limit === undefined ? 0xffffffff : +(limit as number) >>> 0;
+    return splitAtMatches(morph_regexp_find(getOwn(regexp, patternSlot), text, 0, false, true), text, most);
+  }
+}
