@@ -1,12 +1,17 @@
 //! NIR: SSA with JavaScript's semantics, and the whole-program analyses over it.
 
+pub mod facts;
+mod infer;
 mod key;
 mod narrow;
 mod op;
 mod print;
 mod program;
+mod usage;
 mod verify;
 
+pub use facts::Facts;
+pub use infer::{Options, analyze};
 pub use key::{Key, KeyId, Keys};
 pub use op::{
     Access, BinaryOp, Constant, Definition, Field, FieldKind, NewObject, Op, Refinement, Test,
@@ -17,5 +22,6 @@ pub use program::{
     SourceFile, StaticId, StaticMember, StaticObject,
 };
 pub use narrow::{insert_narrowing, unnarrowed};
-pub use print::print_function;
+pub use print::{print, print_function};
+pub use usage::{EscapeKind, Usage, UsageKinds, Usages, find_usages};
 pub use verify::verify;

@@ -51,6 +51,11 @@ fn lessons(body: &Body, condition: ValueId, holds: bool, found: &mut Vec<Lesson>
     match tested.inst {
         Op::Unary(UnaryOp::Not) => lessons(body, tested.operands[0], !holds, found),
         Op::Test(test) => learn(tested.operands[0], None, Refinement::Test(test)),
+        Op::Has(Access::Own) => {
+            if let Some(key) = constant_key(body, tested.operands[1]) {
+                learn(tested.operands[0], None, Refinement::Owns(key));
+            }
+        }
         Op::Binary(op @ BinaryOp::InstanceOf) => {
             learn(tested.operands[0], Some(tested.operands[1]), Refinement::Compare(op));
         }

@@ -159,6 +159,8 @@ pub enum Refinement {
     FieldTruthy(KeyId),
     /// `value[key] === other`.
     FieldEquals(KeyId),
+    /// The value has this own property.
+    Owns(KeyId),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -314,9 +316,7 @@ impl Op {
             | Self::Catch => false,
         }
     }
-}
 
-impl Op {
     /// Whether it can be left out when nothing uses its result.
     pub fn is_inert(&self) -> bool {
         matches!(

@@ -1,0 +1,111 @@
+//! Where a named property is found, when that is the same for all of a site's objects.
+
+use morph_abi::{Kind, attribute};
+
+use super::{Facts, Kinds, Name, SiteFlags, SiteId, Type};
+use crate::{KeyId, Program};
+
+/// Longer chains of prototypes are left to the runtime. The limit also ends circular ones.
+const MAX_CHAIN: usize = 32;
+
+/// It holds for an object that still has the shape it was born with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resolution {
+    /// A data property that the object is born with.
+    Own,
+    /// A data property of this static prototype.
+    Inherited(SiteId),
+    /// Static functions, if there are any.
+    Accessor { getter: Option<SiteId>, setter: Option<SiteId> },
+    /// The `length` of an array or a typed array.
+    Length,
+    Absent,
+    /// Only the runtime can tell.
+    Unknown,
+}
+
+impl Facts {
+    /// Whether some of the site's objects may have an own property with this key.
+    pub fn may_own(&self, program: &Program, id: SiteId, key: KeyId) -> bool {
+        let site = &self.sites[id];
+        let has_accessor = |name| site.properties.get(&name).is_some_and(|property| property.accessors.is_some());
+        site.born.contains_key(&key)
+            || self.is_implicit(id, key)
+            || has_accessor(Name::Key(key))
+            || has_accessor(if program.keys[key].is_string() { Name::OtherStrings } else { Name::OtherSymbols })
+            || !self.content(program, id, Name::Key(key)).is_never()
+    }
+
+    /// Whether the key names a property that every object of the site's kind has without a field.
+    pub(crate) fn is_implicit(&self, site: SiteId, key: KeyId) -> bool {
+        let names = self.names;
+        match self.sites[site].kind {
+            Kind::Array | Kind::TypedArray => key == names.length,
+            Kind::Function => [names.length, names.name, names.prototype].contains(&key),
+            _ => false,
+        }
+    }
+
+    fn resolve_accessor(&self, holder: SiteId, key: KeyId) -> Option<Resolution> {
+        let (getters, setters) = self.sites[holder].properties.get(&Name::Key(key))?.accessors?;
+        let function = |cell| match self.cell(cell) {
+            ty if ty.without(Kinds::UNDEFINED).is_never() => Some(None),
+            ty => self.only_object(ty).map(Some),
+        };
+        Some(Resolution::Accessor { getter: function(getters)?, setter: function(setters)? })
+    }
+
+    pub fn resolve(&self, program: &Program, receiver: SiteId, key: KeyId) -> Resolution {
+        let mut holder = receiver;
+        for _ in 0..MAX_CHAIN {
+            let site = &self.sites[holder];
+            let own = holder == receiver;
+            if own && key == self.names.length && matches!(site.kind, Kind::Array | Kind::TypedArray) {
+                return Resolution::Length;
+            }
+            if !own && !site.keeps_fields() {
+                break;
+            }
+            match site.born.get(&key) {
+                Some(attributes) if attributes & attribute::ACCESSOR != 0 => {
+                    let resolved = self.resolve_accessor(holder, key).filter(|_| site.keeps_fields());
+                    return resolved.unwrap_or(Resolution::Unknown);
+                }
+                Some(_) if site.is(SiteFlags::FOREIGN) => break,
+                Some(_) if own => return Resolution::Own,
+                Some(_) if site.is(SiteFlags::STATIC) => return Resolution::Inherited(holder),
+                _ if self.may_own(program, holder, key) || program.keys[key].is_private() => break,
+                _ => {}
+            }
+            let prototype = self.cell(site.prototype);
+            match self.only_site(prototype) {
+                Some(next) => holder = next,
+                None if prototype == Type::of(Kinds::NULL) => return Resolution::Absent,
+                None => break,
+            }
+        }
+        Resolution::Unknown
+    }
+
+    /// Whether all of the site's objects inherit from the object `prototype`, or none does.
+    pub fn inherits(&self, site: SiteId, prototype: Type) -> Option<bool> {
+        if prototype.may_be(Kinds::DYNAMIC) {
+            return None;
+        }
+        let mut current = site;
+        for _ in 0..MAX_CHAIN {
+            let parent = self.cell(self.sites[current].prototype);
+            if self.sites[current].is(SiteFlags::OPAQUE) {
+                return None;
+            }
+            if parent == Type::of(Kinds::NULL) {
+                return Some(false);
+            }
+            current = self.only_site(parent)?;
+            if self.sets.contains(prototype.sites, current.0) {
+                return self.only_object(prototype).map(|_| true);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,271 @@
+//! Calls, and the choice of the instance that each one reaches.
+
+use std::rc::Rc;
+
+use morph_ssa::{BlockId, ValueId};
+use rustc_hash::FxHashMap;
+
+use super::lookup::Selector;
+use super::{Analysis, find_users};
+use crate::facts::{Instance, InstanceId, Kinds, Number, SiteFlags, SiteId, Targets, Type};
+use crate::narrow::constant_key;
+use crate::{Access, Body, Cloning, FunctionFlags, FunctionId, Op, unnarrowed};
+
+/// A call with more callees than this goes through their entries.
+const MAX_DIRECT_TARGETS: usize = 8;
+/// Past these limits, further callers share one instance.
+const MAX_DEPTH: u32 = 10;
+const MAX_PROGRAM_CLONES: u32 = 24;
+const MAX_PACKAGE_CLONES: u32 = 4096;
+
+#[derive(Default)]
+pub(super) struct Contexts {
+    clones: FxHashMap<(InstanceId, ValueId, SiteId), InstanceId>,
+    clone_counts: FxHashMap<FunctionId, u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Arguments<'a> {
+    this: Type,
+    new_target: Type,
+    listed: &'a [Type],
+    /// Any number of further arguments.
+    spread: Option<Type>,
+}
+
+impl Analysis<'_> {
+    fn body_of(&mut self, function: FunctionId) -> Rc<Body> {
+        if self.program.functions[function].body.is_none()
+            && let Err(problem) = self.source.lower(self.program, function)
+        {
+            self.failure.get_or_insert(problem);
+        }
+        let body = self.program.functions[function].body.clone().unwrap_or_default();
+        self.users.entry(function).or_insert_with(|| Rc::new(find_users(&body)));
+        body
+    }
+
+    fn new_instance(&mut self, function: FunctionId, closure: Option<SiteId>, parent: Option<InstanceId>) -> InstanceId {
+        let body = self.body_of(function);
+        let instance = Instance {
+            function,
+            closure,
+            types: vec![Type::NEVER; body.values.len()],
+            progress: vec![0; body.blocks.len()],
+            body,
+            this: self.new_cell(),
+            new_target: self.new_cell(),
+            result: self.new_cell(),
+            argument_count: self.new_cell(),
+            arguments: Vec::new(),
+            spread: self.new_cell(),
+            calls: FxHashMap::default(),
+            allocations: FxHashMap::default(),
+            reentrant: Default::default(),
+            widened_at: FxHashMap::default(),
+            parent,
+            depth: parent.map_or(0, |parent| self.facts.instances[parent].depth),
+        };
+        self.facts.instances.alloc(instance)
+    }
+
+    pub(super) fn start_program(&mut self) {
+        let entry = self.new_instance(self.program.entry, None, None);
+        self.facts.entry = entry;
+        self.pass(entry, Arguments { this: Type::UNDEFINED, new_target: Type::UNDEFINED, listed: &[], spread: None });
+    }
+
+    fn shared_instance(&mut self, site: SiteId, function: FunctionId) -> InstanceId {
+        if let Some(instance) = self.facts.sites[site].shared_instance {
+            return instance;
+        }
+        let creator = self.facts.sites[site].origin.map(|(instance, _)| instance);
+        let instance = self.new_instance(function, Some(site), creator);
+        self.facts.sites[site].shared_instance = Some(instance);
+        instance
+    }
+
+    fn instance_for(&mut self, call: ValueId, site: SiteId, function: FunctionId) -> InstanceId {
+        let caller = self.task.instance;
+        if let Some(&instance) = self.contexts.clones.get(&(caller, call, site)) {
+            return instance;
+        }
+        let declared = &self.program.functions[function];
+        if declared.cloning == Cloning::Shared || !self.options.infer {
+            return self.shared_instance(site, function);
+        }
+        let budget = if declared.flags.contains(FunctionFlags::BUILT_IN) { MAX_PACKAGE_CLONES } else { MAX_PROGRAM_CLONES };
+        let instances = &self.facts.instances;
+        let mut ancestors = std::iter::successors(Some(caller), |&instance| instances[instance].parent);
+        let count = self.contexts.clone_counts.entry(function).or_default();
+        let instance = match ancestors.find(|&ancestor| instances[ancestor].closure == Some(site)) {
+            Some(recursion) => recursion,
+            None if *count >= budget || instances[caller].depth >= MAX_DEPTH => self.shared_instance(site, function),
+            None => {
+                *count += 1;
+                let clone = self.new_instance(function, Some(site), Some(caller));
+                self.facts.instances[clone].depth += 1;
+                clone
+            }
+        };
+        self.contexts.clones.insert((caller, call, site), instance);
+        instance
+    }
+
+    fn pass(&mut self, instance: InstanceId, arguments: Arguments) {
+        let &Instance { this, new_target, argument_count, spread, .. } = &self.facts.instances[instance];
+        self.write(this, arguments.this);
+        self.write(new_target, arguments.new_target);
+        let listed = arguments.listed.len() as f64;
+        let most = if arguments.spread.is_some() { Number::UINT32.high } else { listed };
+        self.write(argument_count, Type::number(Number::integers(listed, most)));
+        self.write(spread, arguments.spread.unwrap_or(Type::NEVER));
+        for (position, &ty) in arguments.listed.iter().enumerate() {
+            if position == self.facts.instances[instance].arguments.len() {
+                let cell = self.new_cell();
+                self.facts.instances[instance].arguments.push(cell);
+                self.wake_readers(argument_count);
+            }
+            self.write(self.facts.instances[instance].arguments[position], ty);
+        }
+        self.enter(instance, BlockId::ENTRY);
+    }
+
+    /// The arguments of the running instance at the given positions.
+    pub(super) fn arguments(&mut self, positions: std::ops::Range<u32>) -> Type {
+        let facts = &self.facts.instances[self.task.instance];
+        let listed = facts.arguments.iter().take(positions.end as usize).skip(positions.start as usize);
+        let cells: Vec<_> = listed.copied().chain([facts.spread]).collect();
+        self.read(facts.argument_count);
+        cells.into_iter().fold(Type::NEVER, |sofar, cell| {
+            let ty = self.read(cell);
+            self.join(sofar, ty)
+        })
+    }
+
+    fn entered_instance(&mut self, site: SiteId, function: FunctionId) -> InstanceId {
+        self.facts.sites[site].flags |= SiteFlags::ENTERED;
+        self.shared_instance(site, function)
+    }
+
+    /// Analyses an exposed function for any caller.
+    pub(super) fn call_from_anywhere(&mut self, site: SiteId) {
+        let Some(function) = self.facts.sites[site].function else { return };
+        let constructs = self.program.functions[function].flags.contains(FunctionFlags::CONSTRUCTOR);
+        let new_target = if constructs { Type::UNDEFINED.with(Kinds::DYNAMIC) } else { Type::UNDEFINED };
+        let instance = self.entered_instance(site, function);
+        self.pass(instance, Arguments { this: Type::ANY, new_target, listed: &[], spread: Some(Type::ANY) });
+        self.expose_cell(self.facts.instances[instance].result);
+    }
+
+    fn call_unknown(&mut self, arguments: Arguments) -> Type {
+        for &ty in [arguments.this, arguments.new_target].iter().chain(arguments.listed).chain(&arguments.spread) {
+            self.expose(ty);
+        }
+        Type::ANY
+    }
+
+    fn result_of(&mut self, instance: InstanceId, arguments: Arguments) -> Type {
+        self.pass(instance, arguments);
+        self.read(self.facts.instances[instance].result)
+    }
+
+    pub(super) fn note_reentry(&mut self) {
+        let instance = &mut self.facts.instances[self.task.instance];
+        instance.reentrant.extend(instance.body[self.task.block].instructions.get(self.task.index as usize));
+    }
+
+    /// Whether compiled code can tell the site's functions from the other objects in `ty`.
+    pub(super) fn is_identifiable(&mut self, site: SiteId, ty: Type) -> bool {
+        self.flags_of(site).contains(SiteFlags::STATIC)
+            || self.facts.sites[site].has_fixed_shape()
+            || self.facts.only_site(ty.without(Kinds::NULLISH)).is_some()
+    }
+
+    /// A call that the runtime may make: of a getter, a setter or a hook.
+    pub(super) fn call_through_entry(&mut self, callee: Type, this: Type, listed: &[Type]) -> Type {
+        let arguments = Arguments { this, new_target: Type::UNDEFINED, listed, spread: None };
+        if callee.may_be_object() {
+            self.note_reentry();
+        }
+        let mut result = if callee.may_be(Kinds::DYNAMIC) { self.call_unknown(arguments) } else { Type::NEVER };
+        for site in self.facts.sites_of(callee) {
+            if let Some(function) = self.facts.sites[site].function {
+                let instance = self.entered_instance(site, function);
+                let returned = self.result_of(instance, arguments);
+                result = self.join(result, returned);
+            }
+        }
+        result
+    }
+
+    /// For `receiver.key(...)`: each part of the receiver, with the callees that it may supply.
+    fn method_owners(&mut self, body: &Body, callee: ValueId, this: ValueId) -> Option<Vec<(Type, Option<Type>)>> {
+        let read = &body[unnarrowed(body, callee)];
+        if read.inst != Op::Get(Access::Ordinary) || unnarrowed(body, read.operands[0]) != unnarrowed(body, this) {
+            return None;
+        }
+        let key = constant_key(body, read.operands[1]).filter(|&key| !self.program.keys[key].is_numeric())?;
+        let parts = self.search_parts(self.type_of(this), Selector::Key(key), Access::Ordinary);
+        Some(parts.into_iter().map(|(part, found)| (part, found.plain())).collect())
+    }
+
+    /// The receivers on which `callee` is the method, or on which a `Dynamic` one is.
+    fn owners_of(&self, owners: &[(Type, Option<Type>)], callee: Option<SiteId>) -> Type {
+        let supplies = |methods: Type| {
+            methods.may_be(Kinds::DYNAMIC) || callee.is_some_and(|site| self.facts.sets.contains(methods.sites, site.0))
+        };
+        let matching = owners.iter().filter(|(_, methods)| methods.is_none_or(supplies));
+        matching.fold(Type::NEVER, |sofar, (part, _)| self.join(sofar, *part))
+    }
+
+    /// `Call` and `Construct`.
+    pub(super) fn call(&mut self, body: &Body, value: ValueId, constructs: bool, is_spread: bool) -> Type {
+        let operands = &body[value].operands;
+        let types: Vec<Type> = operands.iter().map(|&operand| self.type_of(operand)).collect();
+        let (callee, receiver) = (types[0], types[1]);
+        let spread = is_spread.then(|| self.elements_of(types[2]).without(Kinds::HOLE));
+        let listed = if is_spread { &[] } else { &types[2..] };
+        let owners = if constructs { None } else { self.method_owners(body, operands[0], operands[1]) };
+        let arguments_for = |analysis: &Self, site: Option<SiteId>| {
+            let receiver = match (&owners, site) {
+                (Some(owners), _) => analysis.owners_of(owners, site),
+                (None, Some(site)) if constructs && operands[0] == operands[1] => analysis.facts.site_type(site),
+                (None, _) => receiver,
+            };
+            let (this, new_target) = if constructs { (Type::UNDEFINED, receiver.objects()) } else { (receiver, Type::UNDEFINED) };
+            Arguments { this, new_target, listed, spread }
+        };
+
+        let is_dynamic = callee.may_be(Kinds::DYNAMIC);
+        let mut result = if is_dynamic { self.call_unknown(arguments_for(self, None)) } else { Type::NEVER };
+        let callable = |site: SiteId| {
+            let function = self.facts.sites[site].function?;
+            let flags = self.program.functions[function].flags;
+            (!constructs || flags.contains(FunctionFlags::CONSTRUCTOR)).then_some((site, function))
+        };
+        let callees: Vec<_> = self.facts.sites_of(callee).filter_map(callable).collect();
+        let through_entries = is_spread || callees.len() > MAX_DIRECT_TARGETS;
+        let mut targets = Targets { direct: Vec::new(), indirect: is_dynamic };
+        for (site, function) in callees {
+            let arguments = arguments_for(self, Some(site));
+            if arguments.this.is_never() {
+                continue;
+            }
+            // The `Dynamic` callee may be this very function, with a receiver that is not listed.
+            let may_be_dynamic = is_dynamic && self.flags_of(site).contains(SiteFlags::EXPOSED);
+            let instance = if through_entries || may_be_dynamic || !self.is_identifiable(site, callee) {
+                targets.indirect = true;
+                self.entered_instance(site, function)
+            } else {
+                let instance = self.instance_for(value, site, function);
+                targets.direct.push((site, instance));
+                instance
+            };
+            let returned = self.result_of(instance, arguments);
+            result = self.join(result, returned);
+        }
+        self.facts.instances[self.task.instance].calls.insert(value, targets);
+        result
+    }
+}

@@ -1,0 +1,205 @@
+//! Definite initialisation: the fields that constructors always give an object before anything else
+//! can see it. The object is born with those, so they need not allow for `undefined`.
+
+use morph_abi::{Anchor, Kind, attribute};
+use morph_ssa::{BlockId, Flow, Terminator, ValueId};
+
+use super::Analysis;
+use super::lookup::Selector;
+use crate::facts::{Initializer, Kinds, SiteFlags, SiteId, Type};
+use crate::narrow::constant_key;
+use crate::{Access, Body, Constant, Definition, FunctionId, KeyId, Op, unnarrowed};
+
+/// What a constructor does with `this`, in order.
+enum Step {
+    Define { value: ValueId, key: KeyId, attributes: u8, is_undefined: bool },
+    Assign { value: ValueId, key: KeyId },
+    /// A read, or a store that may not happen.
+    Touch(KeyId),
+    Escape,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Layout {
+    fields: Vec<(KeyId, u8)>,
+    initializers: Vec<((FunctionId, ValueId), Initializer)>,
+}
+
+/// The value that `this` is: `BindThis`, or the result of the only `super` call.
+fn find_this(body: &Body, order: &[BlockId]) -> Option<ValueId> {
+    let is_this = |value: &ValueId| match body[*value].inst {
+        Op::BindThis => true,
+        Op::Construct { .. } => body[unnarrowed(body, body[*value].operands[1])].inst == Op::NewTarget,
+        _ => false,
+    };
+    let mut candidates = order.iter().flat_map(|&block| &body[block].instructions).copied().filter(is_this);
+    candidates.next().filter(|_| candidates.next().is_none())
+}
+
+fn step_at(body: &Body, value: ValueId, this: ValueId, certain: bool) -> Option<Step> {
+    let operands = &body[value].operands;
+    let is_this = |operand: &ValueId| unnarrowed(body, *operand) == this;
+    let is_undefined = |operand: ValueId| body[operand].inst == Op::Constant(Constant::Undefined);
+    if !operands.iter().any(is_this) {
+        return None;
+    }
+    let key = operands.get(1).and_then(|&key| constant_key(body, key)).filter(|_| !operands[1..].iter().any(is_this));
+    Some(match (&body[value].inst, key) {
+        (Op::Narrow { .. } | Op::Test(_) | Op::Keep(_), _) if !operands[1..].iter().any(is_this) => return None,
+        (Op::ConstructResult, _) if is_undefined(operands[0]) => return None,
+        (&Op::Define { definition: Definition::Data, attributes }, Some(key)) if certain => {
+            Step::Define { value, key, attributes, is_undefined: is_undefined(operands[2]) }
+        }
+        (Op::Set(_), Some(key)) if certain => Step::Assign { value, key },
+        (Op::Get(_) | Op::Set(_), Some(key)) => Step::Touch(key),
+        _ => Step::Escape,
+    })
+}
+
+fn steps_of(body: &Body) -> Vec<Step> {
+    let flow = Flow::of(body);
+    let Some(this) = find_this(body, &flow.order) else { return vec![Step::Escape] };
+    let returns = flow.order.iter().filter(|&&block| matches!(body[block].terminator, Terminator::Return(_)));
+    let exit = returns.copied().reduce(|left, right| flow.common_dominator(left, right));
+    let loop_depths = flow.loop_depths();
+    let mut steps = Vec::new();
+    for &block in &flow.order {
+        // A store that a `check` follows may fail, and the constructor carry on.
+        let catches = matches!(body[block].terminator, Terminator::Check { .. });
+        let certain = loop_depths[block.index()] == 0 && !catches && exit.is_some_and(|exit| flow.dominates(block, exit));
+        steps.extend(body[block].instructions.iter().filter_map(|&value| step_at(body, value, this, certain)));
+        let escapes = match body[block].terminator {
+            Terminator::Return(Some(result)) => unnarrowed(body, result) != this && body[result].inst != Op::ConstructResult,
+            ref other => other.uses().any(|used| unnarrowed(body, used) == this),
+        };
+        steps.extend(escapes.then_some(Step::Escape));
+    }
+    steps
+}
+
+impl Analysis<'_> {
+    /// The constructors that run for `new.target`, from the running one on.
+    fn constructor_chain(&mut self, new_target: SiteId) -> Vec<FunctionId> {
+        let running = &self.facts.instances[self.task.instance];
+        let (base, base_function) = (running.closure, running.function);
+        let mut chain = Vec::new();
+        let mut current = Some(new_target);
+        while let Some(site) = current
+            && let Some(function) = self.facts.sites[site].function
+            && !chain.contains(&function)
+        {
+            chain.insert(0, function);
+            if current == base {
+                return chain;
+            }
+            let parent = self.read(self.facts.sites[site].prototype);
+            current = self.facts.only_site(parent).filter(|_| !self.flags_of(site).contains(SiteFlags::OPAQUE));
+        }
+        vec![base_function]
+    }
+
+    /// Whether assigning to `key` certainly makes an own data property.
+    fn assignment_defines(&mut self, prototype: Type, key: KeyId) -> bool {
+        !self.program.keys[key].is_private()
+            && self.search_parts(prototype.objects(), Selector::Key(key), Access::Ordinary).iter().all(|(part, found)| {
+                let may_be_frozen = self.facts.sites_of(*part).any(|site| self.facts.sites[site].is(SiteFlags::RESHAPED));
+                found.plain().is_some() && !(may_be_frozen && found.may_exist())
+            })
+    }
+
+    fn layout_for(&mut self, new_target: SiteId, prototype: Type) -> Layout {
+        let mut layout = Layout::default();
+        // The fields that hold an `undefined` that nothing has seen, by their place in the layout.
+        let mut unseen: Vec<(KeyId, usize)> = Vec::new();
+        for function in self.constructor_chain(new_target) {
+            let Some(body) = self.program.functions[function].body.clone() else { break };
+            for step in steps_of(&body) {
+                let (value, key, defined, is_undefined) = match step {
+                    Step::Define { value, key, attributes, is_undefined } => (value, key, Some(attributes), is_undefined),
+                    Step::Assign { value, key } => (value, key, None, false),
+                    Step::Touch(key) if layout.fields.iter().any(|(field, _)| *field == key) => {
+                        unseen.retain(|(field, _)| *field != key);
+                        continue;
+                    }
+                    Step::Touch(_) | Step::Escape => return layout,
+                };
+                match layout.fields.iter().find(|(field, _)| *field == key).map(|(_, attributes)| *attributes) {
+                    None if self.program.keys[key].is_numeric() => return layout,
+                    None if defined.is_none() && !self.assignment_defines(prototype, key) => return layout,
+                    None => layout.fields.push((key, defined.unwrap_or(attribute::PLAIN))),
+                    Some(attributes) if attributes & attribute::WRITABLE == 0 => return layout,
+                    Some(attributes) if defined.is_some_and(|defined| defined != attributes) => return layout,
+                    Some(_) => {
+                        let Some(index) = unseen.iter().position(|(field, _)| *field == key) else { continue };
+                        layout.initializers[unseen.swap_remove(index).1].1 = Initializer::Unseen;
+                    }
+                }
+                if is_undefined {
+                    unseen.push((key, layout.initializers.len()));
+                }
+                layout.initializers.push(((function, value), Initializer::First));
+            }
+        }
+        layout
+    }
+
+    /// The site of the objects that `BindThis` makes for one `new.target`.
+    fn instance_site(&mut self, value: ValueId, new_target: SiteId) -> Type {
+        let key = Selector::Key(self.facts.names.prototype);
+        let declared = self.get_by(self.facts.site_type(new_target), key, Access::Ordinary, None);
+        if declared.is_never() {
+            return Type::NEVER;
+        }
+        let fallback = if declared.primitives().is_never() { Type::NEVER } else { self.anchor(Anchor::ObjectPrototype) };
+        let prototype = self.join(declared.objects(), fallback);
+        let layout = self.layout_for(new_target, prototype);
+        let instance = self.task.instance;
+        let known = self.facts.instances[instance].allocations.get(&(value, Some(new_target))).copied();
+        // Facts that rule out the old layout start a new site; the old one then makes no objects.
+        let site = known.filter(|site| self.heap.instance_layouts[site] == layout).unwrap_or_else(|| {
+            let site = self.new_site(Kind::Object, SiteFlags::empty());
+            let facts = &mut self.facts.sites[site];
+            facts.origin = Some((instance, value));
+            facts.born.extend(layout.fields.iter().copied());
+            facts.initializers.extend(layout.initializers.iter().copied());
+            self.heap.instance_layouts.insert(site, layout);
+            self.facts.instances[instance].allocations.insert((value, Some(new_target)), site);
+            site
+        });
+        self.give_prototype(site, prototype);
+        self.facts.site_type(site)
+    }
+
+    pub(super) fn bind_this(&mut self, value: ValueId) -> Type {
+        let instance = &self.facts.instances[self.task.instance];
+        let (this, new_target) = (instance.this, instance.new_target);
+        let new_target = self.read(new_target);
+        let mut result = if new_target.may_be(Kinds::UNDEFINED) { self.read(this) } else { Type::NEVER };
+        let is_known = |analysis: &mut Self, target| analysis.options.infer && analysis.is_identifiable(target, new_target);
+        let unknown = self.facts.sites_of(new_target).filter(|&target| !is_known(self, target)).collect::<Vec<_>>();
+        for &target in &unknown {
+            self.expose(self.facts.site_type(target));
+        }
+        let is_dynamic = new_target.may_be(Kinds::DYNAMIC) || !unknown.is_empty();
+        if is_dynamic {
+            self.read_dynamically(Selector::Key(self.facts.names.prototype));
+            result = result.with(Kinds::DYNAMIC);
+        }
+        for target in self.facts.sites_of(new_target) {
+            // An unknown caller may pair this `new.target` with other constructors than its own.
+            if is_dynamic && self.flags_of(target).contains(SiteFlags::EXPOSED) {
+                self.facts.instances[self.task.instance].allocations.remove(&(value, Some(target)));
+                continue;
+            }
+            let made = self.instance_site(value, target);
+            result = self.join(result, made);
+        }
+        result
+    }
+
+    pub(super) fn construct_result(&mut self, returned: Type, this: Type) -> Type {
+        let new_target = self.read(self.facts.instances[self.task.instance].new_target);
+        let plain = if new_target.may_be(Kinds::UNDEFINED) { returned } else { returned.objects() };
+        if new_target.may_be_object() && !returned.primitives().is_never() { self.join(plain, this) } else { plain }
+    }
+}
