@@ -1,0 +1,27 @@
+//! Joins the runtime's crates into one static library, and supplies what `no_std` leaves open.
+#![cfg(not(test))]
+#![no_std]
+
+extern crate morph_collections;
+extern crate morph_output;
+extern crate morph_text;
+
+use core::panic::PanicInfo;
+
+use morph_core::{heap, number, program};
+
+#[global_allocator]
+static ALLOCATOR: heap::Allocator = heap::Allocator;
+
+/// Gives the position alone: formatting the message would link all of `core::fmt`.
+#[panic_handler]
+fn report_panic(panic: &PanicInfo<'_>) -> ! {
+    program::write_error(b"morph: internal error in the runtime");
+    if let Some(location) = panic.location() {
+        program::write_error(b" at ");
+        program::write_error(location.file().as_bytes());
+        program::write_error(b":");
+        program::write_error(number::Digits::new().format(f64::from(location.line())));
+    }
+    program::fail(b"", program::INTERNAL_ERROR_STATUS)
+}
