@@ -25,3 +25,7 @@ fn report_panic(panic: &PanicInfo<'_>) -> ! {
     }
     program::fail(b"", program::INTERNAL_ERROR_STATUS)
 }
+
+/// The precompiled `alloc` crate names this in its unwind tables. Nothing unwinds, so it never runs.
+#[unsafe(no_mangle)]
+extern "C" fn rust_eh_personality() {}

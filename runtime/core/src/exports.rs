@@ -5,6 +5,8 @@ pub use crate::array::routines::{
     morph_array_from_values, morph_array_load, morph_array_load_number, morph_array_new,
     morph_array_remove_last, morph_array_store_number,
 };
+pub use crate::bigint::arithmetic::{morph_bigint_from, morph_bigint_literal, morph_bigint_wrap};
+pub use crate::bigint::morph_bigint_to_string;
 pub use crate::convert::{
     morph_to_key, morph_to_number, morph_to_numeric, morph_to_string, morph_truthy,
 };

@@ -158,9 +158,7 @@ pub fn strict_equal(left: Value, right: Value) -> bool {
     }
     match (left.unpack(), right.unpack()) {
         (Unpacked::String(left), Unpacked::String(right)) => left.equals(right),
-        (Unpacked::BigInt, Unpacked::BigInt) => {
-            bigint::compare(left, right) == Ok(Some(Ordering::Equal))
-        }
+        (Unpacked::BigInt, Unpacked::BigInt) => bigint::equals(left, right),
         _ => false,
     }
 }

@@ -5,7 +5,7 @@ use core::ptr::null;
 
 use morph_abi::{Anchor, ProgramDescriptor};
 
-use crate::{Global, Result, Value, error, heap, object};
+use crate::{Global, Result, Value, error, heap, object, string};
 
 pub const LEAK_STATUS: i32 = 97;
 /// What a shell reports for Node, which aborts.
@@ -53,6 +53,7 @@ pub unsafe extern "C" fn morph_start(
 
 pub(crate) fn install(program: &'static ProgramDescriptor) {
     PROGRAM.set(program);
+    string::install_unit_strings();
     // SAFETY: the descriptor's tables have the lengths that it states.
     unsafe {
         ANCHORS.set(slice(program.anchors.cast(), Anchor::ALL.len() as u32));

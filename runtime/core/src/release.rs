@@ -152,6 +152,13 @@ pub extern "C" fn morph_free(cell: Value) {
     if Str::is_leaf(cell.word()) {
         return heap::free_cell(cell, false);
     }
+    // Each `text += piece` frees a view of a buffer that lives on.
+    if let Some(owner) = Str::owner_of_plain_view(cell)
+        && owner.count() > 1
+    {
+        owner.header().count -= 1;
+        return heap::free_cell(cell, false);
+    }
     destroy(cell, 0);
     if !DEFERRED.borrow_mut().is_empty() {
         destroy_deferred();

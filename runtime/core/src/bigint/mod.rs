@@ -1,7 +1,11 @@
 //! BigInts. Each cell points to the operations on it, and the rest of the runtime goes through that
 //! pointer, so a program that makes no BigInt links none of the arithmetic.
 
+pub(crate) mod arithmetic;
+
 use core::cmp::Ordering;
+
+use dashu_int::IBig;
 
 use crate::native::{self, Native};
 use crate::operators::{Binary, Unary};
@@ -12,13 +16,13 @@ struct Operations {
     unary: fn(Unary, Value) -> Owned,
     compare: fn(Value, Value) -> Result<Option<Ordering>>,
     is_zero: fn(Value) -> bool,
-    to_number: fn(Value) -> f64,
-    to_string: fn(Value) -> Owned,
+    format: fn(Value, u32) -> Owned,
     hash: fn(Value) -> u64,
 }
 
 struct BigInt {
     operations: &'static Operations,
+    integer: IBig,
 }
 
 impl Native for BigInt {}
@@ -41,21 +45,25 @@ pub(crate) fn compare(bigint: Value, other: Value) -> Result<Option<Ordering>> {
     (operations(bigint).compare)(bigint, other)
 }
 
+pub fn equals(left: Value, right: Value) -> bool {
+    compare(left, right) == Ok(Some(Ordering::Equal))
+}
+
 pub fn is_zero(bigint: Value) -> bool {
     (operations(bigint).is_zero)(bigint)
 }
 
-/// The nearest number, as `Number(bigint)` gives.
-pub fn to_number(bigint: Value) -> f64 {
-    (operations(bigint).to_number)(bigint)
-}
-
 /// In decimal, without the `n`.
 pub fn to_string(bigint: Value) -> Owned {
-    (operations(bigint).to_string)(bigint)
+    morph_bigint_to_string(bigint, 10)
 }
 
 /// The same for equal BigInts. It is not scattered.
 pub fn hash(bigint: Value) -> u64 {
     (operations(bigint).hash)(bigint)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_bigint_to_string(bigint: Value, radix: u32) -> Owned {
+    (operations(bigint).format)(bigint, radix)
 }

@@ -18,10 +18,12 @@ mod reflect;
 pub(crate) mod refusal;
 pub(crate) mod shape;
 pub(crate) mod storage;
+mod survey;
 
 pub use access::{
     delete, get, get_own, get_with_receiver, has, has_own, peek, set, try_delete, try_set,
 };
+pub use cache::Site;
 pub use copy::copy_properties;
 pub use define::{Descriptor, define, define_property, try_define_property};
 pub use key::{array_index, number_index};
@@ -32,3 +34,4 @@ pub use reflect::{
     own_property, restrict,
 };
 pub use shape::{Field, Integrity};
+pub use survey::{named_keys, private_slot};

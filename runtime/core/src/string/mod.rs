@@ -10,6 +10,7 @@ pub(crate) mod intern;
 mod units;
 
 use core::cmp::Ordering;
+use core::mem::MaybeUninit;
 
 pub use builder::Builder;
 pub use concat::{concat, concat_all};
@@ -59,15 +60,14 @@ static LATIN1: [u8; 256] = {
 };
 
 #[unsafe(export_name = "morph_unit_strings")]
-static UNIT_STRINGS: Global<[StringCell; 256]> = Global::new({
-    let mut cells = [const { static_cell(core::ptr::null(), 1, INTERNED) }; 256];
-    let mut unit = 0;
-    while unit < 256 {
-        cells[unit].units = &LATIN1[unit];
-        unit += 1;
+static UNIT_STRINGS: Global<MaybeUninit<[StringCell; 256]>> = Global::new(MaybeUninit::zeroed());
+
+/// Runs at the start: as data, the cells and their relocations would add 12 KB to every program.
+pub(crate) fn install_unit_strings() {
+    for unit in &LATIN1 {
+        *unit_string(*unit).cell() = static_cell(unit, 1, INTERNED);
     }
-    cells
-});
+}
 
 static EMPTY: Global<StringCell> = Global::new(static_cell(LATIN1.as_ptr(), 0, 0));
 
@@ -231,6 +231,12 @@ impl Str {
             intern::forget(self);
         }
         heap::free_cell(self.0, self.has(LARGE));
+    }
+
+    /// The owner, if the cell is a view that is not interned.
+    #[inline]
+    pub(crate) fn owner_of_plain_view(cell: Value) -> Option<Value> {
+        (cell.word() & !WIDE == Kind::String as u32 | VIEW).then(|| Self(cell).first().0)
     }
 
     /// Whether freeing it is no more than returning a small block.
