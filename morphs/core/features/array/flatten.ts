@@ -1,0 +1,32 @@
+// The parts of `flat`, `flatMap` and `concat` that open nested lists.
+
+import { append, elementAt, isArray, isObject } from "morph:intrinsics";
+import { isConcatSpreadable } from "../symbol/symbol.ts";
+import { appendSlice, isPresent, lengthOf } from "./list.ts";
+
+/** Apart from `appendFlattened`, so that analysis sees that one level leaves no outer array behind. */
+export function appendOpened(result: unknown[], item: unknown): void {
+  if (!isArray(item)) return append(result, item);
+  for (let index = 0; index < item.length; index++) {
+    if (isPresent(item, index)) append(result, elementAt(item, index));
+  }
+}
+
+export function appendFlattened(result: unknown[], item: unknown, depth: number): void {
+  if (!isArray(item) || depth < 1) return append(result, item);
+  for (let index = 0; index < item.length; index++) {
+    if (isPresent(item, index)) appendFlattened(result, elementAt(item, index), depth - 1);
+  }
+}
+
+export function appendConcatenated(result: unknown[], item: any): void {
+  if (isArray(item)) {
+    const spreadable = (item as any)[isConcatSpreadable];
+    if (spreadable === undefined || spreadable) appendSlice(result, item, 0, item.length);
+    else append(result, item);
+  } else if (isObject(item) && (item as any)[isConcatSpreadable]) {
+    appendSlice(result, item, 0, lengthOf(item));
+  } else {
+    append(result, item);
+  }
+}

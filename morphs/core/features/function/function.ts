@@ -1,0 +1,77 @@
+import { apply, argumentCount, call, define, max, restArguments } from "morph:intrinsics";
+import { morph_throw_type_error } from "morph:runtime";
+import { argumentList } from "../array/list.ts";
+import { EvalError } from "../error/error.ts";
+import { type Callback, toIntegerOrInfinity } from "../protocols/coercion.ts";
+
+function refuseCompilation(): never {
+  throw new EvalError("Code generation from strings disallowed for this context");
+}
+
+/** @name eval */
+export const indirectEval = (source: unknown): unknown => (typeof source === "string" ? refuseCompilation() : source);
+
+function bindReceiver(target: any, receiver: unknown): Callback {
+  return function (first?: unknown, second?: unknown, third?: unknown): unknown {
+    if (new.target !== undefined) return new target(...restArguments(0));
+    const count = argumentCount();
+    if (count === 0) return call(target, receiver);
+    if (count === 1) return call(target, receiver, first);
+    if (count === 2) return call(target, receiver, first, second);
+    if (count === 3) return call(target, receiver, first, second, third);
+    return apply(target, receiver, restArguments(0));
+  };
+}
+
+function bindArguments(target: any, receiver: unknown, leading: unknown[]): Callback {
+  return function (...trailing: unknown[]): unknown {
+    if (new.target !== undefined) return new target(...leading, ...trailing);
+    return apply(target, receiver, [...leading, ...trailing]);
+  };
+}
+
+/** @callable */
+export class Function {
+  constructor(_body: unknown) {
+    refuseCompilation();
+  }
+
+  apply(this: any, receiver: unknown, values: unknown): unknown {
+    if (values === undefined || values === null) return call(this, receiver);
+    return apply(this, receiver, argumentList(values));
+  }
+
+  bind(this: any, receiver: unknown): Callback {
+    if (typeof this !== "function") return morph_throw_type_error("Bind must be called on a function");
+    const count = argumentCount();
+    const bound = count > 1 ? bindArguments(this, receiver, restArguments(1)) : bindReceiver(this, receiver);
+    const length = this.length;
+    const name = this.name;
+    define(
+      bound,
+      "length",
+      typeof length === "number" ? max(toIntegerOrInfinity(length) - max(count - 1, 0), 0) : 0,
+      4,
+    );
+    define(bound, "name", typeof name === "string" ? `bound ${name}` : "bound ", 4);
+    return bound;
+  }
+
+  call(this: any, receiver: unknown, first?: unknown, second?: unknown, third?: unknown): unknown {
+    const count = argumentCount();
+    if (count <= 1) return call(this, receiver);
+    if (count === 2) return call(this, receiver, first);
+    if (count === 3) return call(this, receiver, first, second);
+    if (count === 4) return call(this, receiver, first, second, third);
+    return apply(this, receiver, restArguments(1));
+  }
+
+  /** An executable holds no source text, so every function reads as a built-in does. */
+  toString(this: any): string {
+    if (typeof this !== "function") {
+      return morph_throw_type_error("Function.prototype.toString requires that 'this' be a Function");
+    }
+    const name = this.name;
+    return `function ${typeof name === "string" ? name : ""}() { [native code] }`;
+  }
+}

@@ -1,0 +1,256 @@
+import {
+  append,
+  argumentCount,
+  createObject,
+  define,
+  elementAt,
+  getOwn,
+  getPrototype,
+  hasOwn,
+  isArray,
+  isObject,
+  restArguments,
+  setPrototype,
+  toKey,
+} from "morph:intrinsics";
+import {
+  morph_array_reserve,
+  morph_is_restricted,
+  morph_own_keys,
+  morph_own_names,
+  morph_restrict,
+  morph_throw_type_error,
+} from "morph:runtime";
+import { requireEntry } from "../collections/map.ts";
+import { isError } from "../error/error.ts";
+import { requireCallable, requireObjectCoercible, sameValue, toObject, unbox } from "../protocols/coercion.ts";
+import { toStringTag } from "../symbol/symbol.ts";
+import {
+  type Descriptor,
+  FROZEN,
+  INEXTENSIBLE,
+  SEALED,
+  defineOrThrow,
+  describeProperty,
+  isEnumerable,
+  ownKeys,
+  ownSymbols,
+  requirePrototype,
+  toDescriptor,
+} from "./properties.ts";
+
+/** Reflection reads primitives as they are, so none needs a wrapper. */
+function requireValue(value: unknown): any {
+  if (value !== undefined && value !== null) return value;
+  return morph_throw_type_error("Cannot convert undefined or null to object");
+}
+
+function assignFrom(target: any, source: unknown): void {
+  if (source === undefined || source === null) return;
+  const symbols = ownSymbols(source);
+  for (const key of morph_own_keys(source)) if (hasOwn(source, key)) target[key] = getOwn(source, key);
+  for (const key of symbols) if (isEnumerable(source, key)) target[key] = getOwn(source, key);
+}
+
+function defineAll(target: object, properties: unknown): void {
+  const keys: PropertyKey[] = [];
+  const descriptors: Descriptor[] = [];
+  for (const key of ownKeys(requireValue(properties))) {
+    if (!isEnumerable(properties, key)) continue;
+    append(keys, key);
+    append(descriptors, toDescriptor(getOwn(properties, key)));
+  }
+  for (let index = 0; index < keys.length; index++) {
+    defineOrThrow(target, elementAt(keys, index), elementAt(descriptors, index));
+  }
+}
+
+function builtinTag(value: unknown): string {
+  if (isArray(value)) return "Array";
+  if (typeof value === "function") return "Function";
+  if (isError(value)) return "Error";
+  if (value instanceof RegExp) return "RegExp";
+  const primitive = isObject(value) ? unbox(value) : value;
+  if (typeof primitive === "string") return "String";
+  if (typeof primitive === "number") return "Number";
+  return typeof primitive === "boolean" ? "Boolean" : "Object";
+}
+
+/**
+ * @root
+ * @callable
+ */
+export class Object {
+  constructor(value: unknown) {
+    if (new.target !== undefined && new.target !== Object) return;
+    return value === undefined || value === null ? ({} as any) : toObject(value);
+  }
+
+  static assign(target: unknown, source: unknown): object {
+    const result = toObject(target);
+    assignFrom(result, source);
+    if (argumentCount() > 2) for (const other of restArguments(2)) assignFrom(result, other);
+    return result;
+  }
+
+  static getOwnPropertyDescriptor(target: unknown, key: unknown): object | undefined {
+    return describeProperty(requireValue(target), toKey(key));
+  }
+
+  static getOwnPropertyDescriptors(target: unknown): object {
+    const result = {};
+    for (const key of ownKeys(requireValue(target))) define(result, key, describeProperty(target, key), 7);
+    return result;
+  }
+
+  static getOwnPropertyNames(target: unknown): string[] {
+    return morph_own_names(requireValue(target));
+  }
+
+  static getOwnPropertySymbols(target: unknown): symbol[] {
+    return ownSymbols(requireValue(target));
+  }
+
+  static hasOwn(target: unknown, key: unknown): boolean {
+    return hasOwn(requireValue(target), toKey(key));
+  }
+
+  static is(left: unknown, right: unknown): boolean {
+    return sameValue(left, right);
+  }
+
+  static preventExtensions(target: unknown): unknown {
+    if (isObject(target)) morph_restrict(target, INEXTENSIBLE);
+    return target;
+  }
+
+  static seal(target: unknown): unknown {
+    if (isObject(target)) morph_restrict(target, SEALED);
+    return target;
+  }
+
+  static create(prototype: unknown, properties: unknown): object {
+    const result = createObject(requirePrototype(prototype));
+    if (properties !== undefined) defineAll(result, properties);
+    return result;
+  }
+
+  static defineProperties(target: unknown, properties: unknown): object {
+    if (!isObject(target)) return morph_throw_type_error("Object.defineProperties called on non-object");
+    defineAll(target, properties);
+    return target;
+  }
+
+  static defineProperty(target: unknown, key: unknown, descriptor: unknown): object {
+    if (!isObject(target)) return morph_throw_type_error("Object.defineProperty called on non-object");
+    defineOrThrow(target, toKey(key), toDescriptor(descriptor));
+    return target;
+  }
+
+  static freeze(target: unknown): unknown {
+    if (isObject(target)) morph_restrict(target, FROZEN);
+    return target;
+  }
+
+  static getPrototypeOf(target: unknown): object | null {
+    return getPrototype(requireValue(target));
+  }
+
+  static setPrototypeOf(target: unknown, prototype: unknown): unknown {
+    requireObjectCoercible(target, "Object.setPrototypeOf");
+    const parent = requirePrototype(prototype);
+    if (isObject(target)) setPrototype(target, parent);
+    return target;
+  }
+
+  static isExtensible(target: unknown): boolean {
+    return isObject(target) && !morph_is_restricted(target, INEXTENSIBLE);
+  }
+
+  static isFrozen(target: unknown): boolean {
+    return !isObject(target) || morph_is_restricted(target, FROZEN);
+  }
+
+  static isSealed(target: unknown): boolean {
+    return !isObject(target) || morph_is_restricted(target, SEALED);
+  }
+
+  static keys(target: unknown): string[] {
+    return morph_own_keys(requireValue(target));
+  }
+
+  static entries(target: unknown): unknown[] {
+    const keys = morph_own_keys(requireValue(target));
+    const entries: unknown[] = [];
+    morph_array_reserve(entries, keys.length);
+    // A getter may delete a later property.
+    for (const key of keys) if (hasOwn(target, key)) append(entries, [key, getOwn(target, key)]);
+    return entries;
+  }
+
+  static fromEntries(entries: Iterable<unknown>): object {
+    const result = {};
+    for (const item of entries) {
+      const entry = requireEntry(item);
+      const key = entry[0];
+      const value = entry[1];
+      define(result, toKey(key), value, 7);
+    }
+    return result;
+  }
+
+  static values(target: unknown): unknown[] {
+    const keys = morph_own_keys(requireValue(target));
+    const values: unknown[] = [];
+    morph_array_reserve(values, keys.length);
+    for (const key of keys) if (hasOwn(target, key)) append(values, getOwn(target, key));
+    return values;
+  }
+
+  static groupBy(items: Iterable<unknown>, classify: unknown): object {
+    const keyOf = requireCallable(classify);
+    const groups = createObject(null);
+    let index = 0;
+    for (const item of items) {
+      const key = toKey(keyOf(item, index++));
+      const group = getOwn(groups, key);
+      if (group === undefined) define(groups, key, [item], 7);
+      else append(group, item);
+    }
+    return groups;
+  }
+
+  hasOwnProperty(key: unknown): boolean {
+    const name = toKey(key);
+    return hasOwn(requireValue(this), name);
+  }
+
+  isPrototypeOf(value: unknown): boolean {
+    if (!isObject(value)) return false;
+    requireValue(this);
+    for (let parent = getPrototype(value); parent !== null; parent = getPrototype(parent)) {
+      if (parent === this) return true;
+    }
+    return false;
+  }
+
+  propertyIsEnumerable(key: unknown): boolean {
+    const name = toKey(key);
+    return isEnumerable(requireValue(this), name);
+  }
+
+  toString(this: any): string {
+    if (this === undefined) return "[object Undefined]";
+    if (this === null) return "[object Null]";
+    const tag = this[toStringTag];
+    return `[object ${typeof tag === "string" ? tag : builtinTag(this)}]`;
+  }
+
+  valueOf(): object {
+    return toObject(this);
+  }
+
+  toLocaleString(this: any): string {
+    return requireObjectCoercible(this, "Object.prototype.toLocaleString").toString();
+  }
+}

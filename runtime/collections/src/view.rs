@@ -1,0 +1,122 @@
+//! Byte buffers, and bulk work on typed arrays.
+
+use core::{ptr, slice};
+
+use morph_abi::Elements;
+use morph_core::{Array, Owned, Value, typed_array};
+
+/// `T` is the view's element type, or a byte. The borrow must end before compiled code runs.
+fn content<'a, T>(view: Array) -> &'a mut [T] {
+    let size = view.dense() as usize * view.elements().size() as usize;
+    // SAFETY: the view covers this many initialised bytes, aligned for its element type.
+    unsafe { slice::from_raw_parts_mut(view.data().cast(), size / size_of::<T>()) }
+}
+
+fn byte_position(view: Array, index: f64) -> usize {
+    index as usize * view.elements().size() as usize
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_buffer_allocate(length: f64) -> Owned {
+    typed_array::create_bytes(length as usize).unwrap_or_default()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_buffer_length(bytes: Value) -> f64 {
+    typed_array::bytes(bytes).len() as f64
+}
+
+/// The two buffers are distinct.
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_buffer_copy(target: Value, source: Value, from: f64, count: f64) {
+    let copied = &typed_array::bytes(source)[from as usize..][..count as usize];
+    typed_array::bytes(target)[..copied.len()].copy_from_slice(copied);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_view_buffer(view: Value) -> Owned {
+    typed_array::view(view).buffer.owned()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_view_byte_offset(view: Value) -> f64 {
+    typed_array::view(view).byte_offset as f64
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_view_element_size(view: Value) -> i32 {
+    Array::of(view).elements().size() as i32
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_view_element_type(view: Value) -> i32 {
+    let elements = Array::of(view).elements();
+    Elements::TYPED.iter().position(|&typed| typed == elements).unwrap_or_default() as i32
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_view_copy(
+    target: Value,
+    to: f64,
+    source: Value,
+    from: f64,
+    count: f64,
+) -> bool {
+    let (target, source) = (Array::of(target), Array::of(source));
+    if target.elements() != source.elements() {
+        return false;
+    }
+    debug_assert!(to + count <= target.dense().into() && from + count <= source.dense().into());
+    // SAFETY: the caller keeps both ranges within their views, and `copy` lets them overlap.
+    unsafe {
+        let start = source.data().add(byte_position(source, from));
+        ptr::copy(
+            start,
+            target.data().add(byte_position(target, to)),
+            byte_position(source, count),
+        );
+    }
+    true
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_view_repeat(view: Value, from: f64, to: f64) {
+    fn repeat<T: Copy>(view: Array, from: usize, to: usize) {
+        if let Some((first, rest)) = content::<T>(view)[from..to].split_first_mut() {
+            rest.fill(*first);
+        }
+    }
+    let view = Array::of(view);
+    let (from, to) = (from as usize, to as usize);
+    match view.elements().size() {
+        1 => repeat::<u8>(view, from, to),
+        2 => repeat::<u16>(view, from, to),
+        4 => repeat::<u32>(view, from, to),
+        _ => repeat::<u64>(view, from, to),
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_view_sort(view: Value) {
+    let view = Array::of(view);
+    // The total order of floats puts -0 before 0, as JavaScript does, but only a positive NaN last.
+    match view.elements() {
+        Elements::Int8 => content::<i8>(view).sort_unstable(),
+        Elements::Uint8 | Elements::Uint8Clamped => content::<u8>(view).sort_unstable(),
+        Elements::Int16 => content::<i16>(view).sort_unstable(),
+        Elements::Uint16 => content::<u16>(view).sort_unstable(),
+        Elements::Int32 => content::<i32>(view).sort_unstable(),
+        Elements::Uint32 => content::<u32>(view).sort_unstable(),
+        Elements::Float32 => {
+            let numbers = content::<f32>(view);
+            numbers.iter_mut().filter(|number| number.is_nan()).for_each(|nan| *nan = nan.abs());
+            numbers.sort_unstable_by(f32::total_cmp);
+        }
+        Elements::Float64 => {
+            let numbers = content::<f64>(view);
+            numbers.iter_mut().filter(|number| number.is_nan()).for_each(|nan| *nan = nan.abs());
+            numbers.sort_unstable_by(f64::total_cmp);
+        }
+        Elements::Int | Elements::Float | Elements::Value => {}
+    }
+}
