@@ -10,7 +10,9 @@ const MAX_INDENT = 10;
 function indentation(space: unknown): string {
   const plain = isObject(space) ? unwrap(space) : space;
   if (typeof plain === "string") return morph_text_slice(plain, 0, min(plain.length, MAX_INDENT));
-  if (typeof plain === "number" && plain >= 1) return morph_text_repeat(" ", min(toIntegerOrInfinity(plain), MAX_INDENT));
+  if (typeof plain === "number" && plain >= 1) {
+    return morph_text_repeat(" ", min(toIntegerOrInfinity(plain), MAX_INDENT));
+  }
   return "";
 }
 
@@ -23,7 +25,9 @@ export const JSON = {
   },
 
   stringify(value: unknown, replacer: unknown, space: unknown): string | undefined {
-    if (typeof replacer === "function") return stringifyReplaced(value, replacer as Callback, undefined, indentation(space));
+    if (typeof replacer === "function") {
+      return stringifyReplaced(value, replacer as Callback, undefined, indentation(space));
+    }
     if (isObject(replacer) && isArray(replacer)) {
       return stringifyReplaced(value, undefined, allowedKeys(replacer), indentation(space));
     }

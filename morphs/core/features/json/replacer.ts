@@ -49,7 +49,9 @@ function writeMembers(writer: Writer, value: any, margin: string): string {
     for (let i = 0; i < keys.length; i++) {
       const key = elementAt(keys, i);
       const member = write(writer, value, key, inner);
-      if (member !== undefined) members += `${members === "" ? "" : ","}${inner}${morph_json_quote(key)}${colon}${member}`;
+      if (member !== undefined) {
+        members += `${members === "" ? "" : ","}${inner}${morph_json_quote(key)}${colon}${member}`;
+      }
     }
   }
   removeLast(writer.open);

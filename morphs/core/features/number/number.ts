@@ -85,14 +85,18 @@ export class Number {
     const value = thisNumber(this, "toExponential");
     const digits = toIntegerOrInfinity(fractionDigits);
     if (!isFiniteNumber(value)) return `${value}`;
-    if (digits < 0 || digits > 100) return morph_throw_range_error("toExponential() argument must be between 0 and 100");
+    if (digits < 0 || digits > 100) {
+      return morph_throw_range_error("toExponential() argument must be between 0 and 100");
+    }
     return morph_number_to_exponential(value, fractionDigits === undefined ? -1 : digits);
   }
 
   toFixed(fractionDigits: unknown): string {
     const value = thisNumber(this, "toFixed");
     const digits = toIntegerOrInfinity(fractionDigits);
-    if (digits < 0 || digits > 100) return morph_throw_range_error("toFixed() digits argument must be between 0 and 100");
+    if (digits < 0 || digits > 100) {
+      return morph_throw_range_error("toFixed() digits argument must be between 0 and 100");
+    }
     return morph_number_to_fixed(value, digits);
   }
 

@@ -123,6 +123,7 @@ function execute(regexp: RegExp, text: string): MatchArray | null {
   return matches === undefined ? null : matchArray(matches, text, has(regexp, HAS_INDICES));
 }
 
+/** @name Object */
 class RegExpStringIterator extends Iterator {
   readonly #regexp: RegExp;
   readonly #text: string;
@@ -158,7 +159,9 @@ export class RegExp {
 
   constructor(pattern: any, flags: unknown) {
     const likePattern = isRegExp(pattern);
-    if (new.target === undefined && likePattern && flags === undefined && pattern.constructor === RegExp) return pattern;
+    if (new.target === undefined && likePattern && flags === undefined && pattern.constructor === RegExp) {
+      return pattern;
+    }
     const regexp = new.target === undefined ? createObject(RegExp.prototype) : this;
     if (hasPattern(pattern)) {
       const letters = flags === undefined ? flagLetters(getOwn(pattern, flagsSlot)) : flags;
@@ -176,7 +179,8 @@ export class RegExp {
   }
 
   static escape(text: unknown): string {
-    return typeof text === "string" ? morph_regexp_escape(text) : morph_throw_type_error("input argument must be a string");
+    if (typeof text !== "string") return morph_throw_type_error("input argument must be a string");
+    return morph_regexp_escape(text);
   }
 
   get source(): string {

@@ -18,6 +18,7 @@ export function character(text: string, index: number): string {
   return point <= 0xffff ? morph_string_from_unit(point) : morph_text_from_code_point(point);
 }
 
+/** @name Object */
 export class StringIterator extends Iterator {
   readonly #text: string;
   #index = 0;

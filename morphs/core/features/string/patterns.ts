@@ -31,7 +31,8 @@ export function replaceText(text: string, sought: string, replacement: unknown, 
   let copied = 0;
   let found = morph_text_index_of(text, sought, 0);
   while (found >= 0) {
-    result += `${morph_text_slice(text, copied, found)}${call(replacement as Callback, undefined, sought, found, text)}`;
+    result += morph_text_slice(text, copied, found);
+    result += `${call(replacement as Callback, undefined, sought, found, text)}`;
     copied = found + sought.length;
     if (!all || found + step > text.length) break;
     found = morph_text_index_of(text, sought, found + step);

@@ -8,6 +8,7 @@ import {
   morph_stream_is_terminal,
   morph_stream_write,
 } from "morph:runtime";
+import { queueMicrotask } from "../../../core/features/promise/jobs.ts";
 
 let argv: string[] | undefined;
 let env: Record<string, string> | undefined;

@@ -1,0 +1,185 @@
+//! The entries that come before an object's properties: elements, a table's items, internal state.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use morph_collections::exports::{
+    morph_table_key_at, morph_table_next, morph_table_size, morph_table_value_at,
+};
+use morph_core::object::{self, private_slot};
+use morph_core::{Array, Builder, Result, Value, literal, typed_array};
+
+use super::layout::Frame;
+use super::quote::{LOWER_HEX, push_hex};
+use super::survey::{Category, class_name};
+use super::{Inspector, MAX_LEVELS_ON_LINE, join, plural, push_more};
+
+/// The serial number from which a table is walked.
+const BEFORE_FIRST: f64 = -1.0;
+
+/// What is shown of each item of a table.
+#[derive(Clone, Copy)]
+enum Part {
+    Key,
+    Value,
+    Mapping,
+    Pair,
+    DoubledKey,
+}
+
+pub fn table_size(table: Value) -> usize {
+    morph_table_size(table) as usize
+}
+
+/// By the classes of `collections/table_iterators.ts`.
+fn cursor_part(cursor: Value) -> Part {
+    match class_name(cursor) {
+        Some(name) if name.is("ValueCursor") => Part::Value,
+        Some(name) if name.is("PairCursor") => Part::Pair,
+        Some(name) if name.is("DoubledKeyCursor") => Part::DoubledKey,
+        _ => Part::Key,
+    }
+}
+
+pub fn cursor_yields_pairs(cursor: Value) -> bool {
+    matches!(cursor_part(cursor), Part::Pair | Part::DoubledKey)
+}
+
+pub fn is_empty(category: Category) -> bool {
+    match category {
+        Category::Array(list) | Category::TypedArray(list) => list.is_empty(),
+        Category::Map(table) | Category::Set(table) => table_size(table) == 0,
+        Category::TableIterator(_)
+        | Category::Weak
+        | Category::Promise
+        | Category::ArrayBuffer(_) => false,
+        Category::Ordinary
+        | Category::Function
+        | Category::Error
+        | Category::Boxed(_)
+        | Category::RegExp => true,
+    }
+}
+
+fn more_items(count: usize) -> Builder {
+    let mut text = Builder::new();
+    push_more(count, "item", &mut text);
+    text
+}
+
+impl Inspector {
+    pub(super) fn contents(&mut self, value: Value, category: Category) -> Result<Vec<Builder>> {
+        match category {
+            Category::Array(list) | Category::TypedArray(list) => self.elements(list),
+            Category::Map(table) => self.items(table, BEFORE_FIRST, Part::Mapping),
+            Category::Set(table) => self.items(table, BEFORE_FIRST, Part::Key),
+            Category::TableIterator(cursor) => {
+                let table = object::peek(cursor, literal!("table"));
+                match object::peek(cursor, literal!("serial")).as_number() {
+                    Some(serial) if table.is_cell() => {
+                        self.items(table, serial, cursor_part(cursor))
+                    }
+                    _ => Ok(Vec::new()),
+                }
+            }
+            Category::Weak => Ok(vec![join(&[&"<items unknown>"])]),
+            Category::Promise => Ok(vec![self.promise_state(value)?]),
+            Category::ArrayBuffer(bytes) => Ok(self.buffer(typed_array::bytes(bytes))),
+            Category::Ordinary
+            | Category::Function
+            | Category::Error
+            | Category::Boxed(_)
+            | Category::RegExp => Ok(Vec::new()),
+        }
+    }
+
+    fn elements(&mut self, list: Array) -> Result<Vec<Builder>> {
+        let sparse =
+            if list.is_sparse() { list.present_indices(0, list.len()) } else { Vec::new() };
+        let dense = (0..list.dense()).filter(|&index| !list.dense_element(index).is_hole());
+        let mut entries = Vec::new();
+        let mut next = 0;
+        for index in dense.chain(sparse).chain([list.len()]) {
+            if index > next && entries.len() < self.max_items {
+                let holes = index - next;
+                entries.push(join(&[
+                    &"<",
+                    &f64::from(holes),
+                    &" empty item",
+                    &plural(holes as usize),
+                    &">",
+                ]));
+                next = index;
+            }
+            if index == list.len() || entries.len() == self.max_items {
+                break;
+            }
+            entries.extend(self.show_member(list.value(), Value::number(index.into()))?);
+            next = index + 1;
+        }
+        if next < list.len() {
+            entries.push(more_items((list.len() - next) as usize));
+        }
+        Ok(entries)
+    }
+
+    fn items(&mut self, table: Value, after: f64, part: Part) -> Result<Vec<Builder>> {
+        let following =
+            |&serial: &f64| Some(morph_table_next(table, serial)).filter(|&next| next >= 0.0);
+        let mut serials = core::iter::successors(following(&after), following);
+        let mut entries = Vec::new();
+        for serial in serials.by_ref().take(self.max_items) {
+            let key = morph_table_key_at(table, serial);
+            let value = || morph_table_value_at(table, serial);
+            entries.push(match part {
+                Part::Key => self.show_inner(*key)?,
+                Part::Value => self.show_inner(*value())?,
+                Part::Mapping => join(&[
+                    &self.show_inner(*key)?.units(),
+                    &" => ",
+                    &self.show_inner(*value())?.units(),
+                ]),
+                Part::Pair => self.pair(*key, *value())?,
+                Part::DoubledKey => self.pair(*key, *key)?,
+            });
+        }
+        match serials.count() {
+            0 => {}
+            left => entries.push(more_items(left)),
+        }
+        Ok(entries)
+    }
+
+    /// Like an array of the two, but it counts as no level of depth.
+    fn pair(&mut self, key: Value, value: Value) -> Result<Builder> {
+        let entries = [self.show_inner(key)?, self.show_inner(value)?];
+        let frame = Frame { label: Builder::new(), opening: join(&[&"["]), closing: b']' };
+        let indent = self.indent + 2;
+        let levels_below = self.latest_opened_depth - self.open.len() as i32;
+        let is_one_line = levels_below < MAX_LEVELS_ON_LINE && frame.fits_line(&entries, indent);
+        Ok(frame.enclose(&entries, (!is_one_line).then_some(indent)))
+    }
+
+    fn promise_state(&mut self, promise: Value) -> Result<Builder> {
+        let slot = |name| private_slot(promise, name).unwrap_or_default();
+        Ok(match slot("#state").as_number() {
+            Some(1.0) => self.show_inner(slot("#value"))?,
+            Some(2.0) => join(&[&"<rejected> ", &self.show_inner(slot("#reason"))?.units()]),
+            _ => join(&[&"<pending>"]),
+        })
+    }
+
+    fn buffer(&self, bytes: &[u8]) -> Vec<Builder> {
+        let mut text = join(&[&"[Uint8Contents]: <"]);
+        for (index, &byte) in bytes.iter().take(self.max_items).enumerate() {
+            text.push_str(if index == 0 { "" } else { " " });
+            push_hex(byte.into(), 2, LOWER_HEX, &mut text);
+        }
+        if bytes.len() > self.max_items {
+            text.push_byte(b' ');
+            push_more(bytes.len() - self.max_items, "byte", &mut text);
+        }
+        text.push_byte(b'>');
+        vec![text, join(&[&"[byteLength]: ", &(bytes.len() as f64)])]
+    }
+}

@@ -1,0 +1,25 @@
+//! The inspector, JSON, standard output and the process.
+#![no_std]
+
+extern crate alloc;
+
+mod console;
+mod inspect;
+mod json;
+mod process;
+mod stream;
+
+pub use stream::flush;
+
+/// Every C symbol of this crate, re-exported flat: `runtime/signatures` checks them against the manifests.
+pub mod exports {
+    pub use crate::console::{morph_console_group, morph_console_line, morph_console_list};
+    pub use crate::inspect::morph_inspect;
+    pub use crate::json::parse::morph_json_parse;
+    pub use crate::json::quote::morph_json_quote;
+    pub use crate::json::stringify::morph_json_stringify;
+    pub use crate::process::{
+        morph_finish, morph_process_arguments, morph_process_environment, morph_process_exit,
+        morph_process_set_status, morph_stream_is_terminal, morph_stream_write,
+    };
+}

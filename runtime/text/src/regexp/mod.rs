@@ -1,0 +1,6 @@
+//! Regular expressions. Only `pattern` knows the engine.
+
+pub mod escape;
+pub mod matches;
+pub mod pattern;
+mod subject;
