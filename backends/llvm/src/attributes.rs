@@ -14,8 +14,9 @@ pub fn flag(context: &Context, name: &str) -> Attribute {
     context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0)
 }
 
-pub fn of_extern(context: &Context, memory: Memory) -> Vec<Attribute> {
+pub fn of_call(context: &Context, memory: Memory, cold: bool) -> Vec<Attribute> {
     let mut attributes = vec![flag(context, "nounwind")];
+    attributes.extend(cold.then(|| flag(context, "cold")));
     let effects = match memory {
         Memory::None => READS_NOTHING,
         Memory::Reads => READS_EVERYTHING,
@@ -36,7 +37,7 @@ pub fn of_function(context: &Context, optimized: bool) -> Vec<Attribute> {
         context.create_string_attribute("disable-tail-calls", "true"),
     ];
     if !optimized {
-        // This also keeps hot callees from being inlined into code that is compiled with less care.
+        // It compiles twice as fast as `optsize`, and keeps hot callees from being inlined into it.
         attributes.extend(["optnone", "noinline"].map(|name| flag(context, name)));
     }
     attributes

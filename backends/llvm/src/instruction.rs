@@ -2,13 +2,12 @@
 
 use inkwell::attributes::AttributeLoc;
 use inkwell::intrinsics::Intrinsic;
-use inkwell::types::{BasicTypeEnum, FunctionType};
+use inkwell::types::BasicTypeEnum;
 use inkwell::values::{
-    BasicMetadataValueEnum, BasicValueEnum, CallSiteValue, FloatValue, FunctionValue, IntValue,
-    PointerValue,
+    BasicMetadataValueEnum, BasicValueEnum, FloatValue, FunctionValue, IntValue, PointerValue,
 };
 use inkwell::{FloatPredicate, IntPredicate};
-use morph_mir::{BinaryOp, Comparison, Conversion, Inst, Op, Type, UnaryOp, ValueId};
+use morph_mir::{BinaryOp, Comparison, Conversion, Inst, Memory, Op, Type, UnaryOp, ValueId};
 
 use crate::attributes;
 use crate::error::{Error, Result};
@@ -39,13 +38,17 @@ impl<'a> Emitter<'_, 'a> {
             }
             Op::Load(place) => self.load(place, operands, ty)?,
             Op::Store(place) => return self.store(place, operands).map(|()| None),
-            Op::Call(callee) => {
-                return self.call(self.unit.functions[callee.index()], operands, ty);
+            Op::Call(id) => {
+                let callee = self.unit.functions[id.index()];
+                return self.call_declared(callee, operands, ty, Memory::Writes);
             }
-            Op::CallExtern(callee) => {
-                return self.call(self.unit.externs[callee.index()], operands, ty);
+            Op::CallExtern(id) => {
+                let callee = self.unit.externs[id.index()];
+                return self.call_declared(callee, operands, ty, self.unit.mir.externs[id].memory);
             }
-            Op::CallIndirect => return self.call_indirect(operands[0], &operands[1..], ty),
+            Op::CallIndirect => {
+                return self.call(self.pointer(operands[0])?, &operands[1..], ty, Memory::Writes);
+            }
             Op::Pack => self.pack(operands)?.into(),
             // Unlike `stacksave` it touches no memory, and unlike `frameaddress` it needs no frame
             // pointer on x86.
@@ -54,8 +57,16 @@ impl<'a> Emitter<'_, 'a> {
                 &[self.unit.pointer_type().into()],
                 &[],
             )?,
-            Op::BlockParameter => return Err(Error::new("a block parameter is an instruction")),
-            Op::Box | Op::Unbox | Op::Allocate { .. } | Op::Take(_) | Op::Copy | Op::Drop => {
+            Op::BlockParameter | Op::OwnedParameter => {
+                return Err(Error::new("a block parameter is an instruction"));
+            }
+            Op::Box
+            | Op::Unbox
+            | Op::Allocate { .. }
+            | Op::Take(_)
+            | Op::Replace(_)
+            | Op::Copy
+            | Op::Drop => {
                 return Err(Error::new(format!("{op:?} was not expanded")));
             }
         };
@@ -249,48 +260,46 @@ impl<'a> Emitter<'_, 'a> {
 
     fn call(
         &self,
-        callee: FunctionValue<'a>,
+        callee: PointerValue<'a>,
         arguments: &[ValueId],
         returns: Type,
+        memory: Memory,
     ) -> Result<Option<BasicValueEnum<'a>>> {
-        let address = callee.as_global_value().as_pointer_value();
-        let call = self.call_at(address, callee.get_type(), arguments)?;
-        match call.try_as_basic_value().basic() {
-            Some(result) if returns != Type::Void => {
-                self.reinterpret(result, self.unit.value_type(returns)?).map(Some)
-            }
-            _ => Ok(None),
-        }
-    }
-
-    fn call_indirect(
-        &self,
-        callee: ValueId,
-        arguments: &[ValueId],
-        returns: Type,
-    ) -> Result<Option<BasicValueEnum<'a>>> {
+        let context = self.unit.context;
         let parameters: Vec<Type> = arguments.iter().map(|&value| self.type_of(value)).collect();
         let signature = self.unit.function_type(&parameters, returns)?;
-        let call = self.call_at(self.pointer(callee)?, signature, arguments)?;
-        call.add_attribute(AttributeLoc::Function, attributes::flag(self.unit.context, "nounwind"));
+        let arguments = arguments.iter().map(|&argument| Ok(self.value(argument)?.into()));
+        let arguments = arguments.collect::<Result<Vec<_>>>()?;
+        let call = self.builder.build_indirect_call(signature, callee, &arguments, "")?;
+        for attribute in attributes::of_call(context, memory, self.in_cold_block) {
+            call.add_attribute(AttributeLoc::Function, attribute);
+        }
         for position in attributes::bool_positions(&parameters, returns) {
-            call.add_attribute(position, attributes::flag(self.unit.context, "zeroext"));
+            call.add_attribute(position, attributes::flag(context, "zeroext"));
         }
         Ok(call.try_as_basic_value().basic())
     }
 
-    fn call_at(
+    /// LLVM's verifier accepts a call that disagrees with its callee, so debug builds check here.
+    fn call_declared(
         &self,
-        address: PointerValue<'a>,
-        signature: FunctionType<'a>,
+        callee: FunctionValue<'a>,
         arguments: &[ValueId],
-    ) -> Result<CallSiteValue<'a>> {
-        let arguments = arguments.iter().map(|&argument| Ok(self.value(argument)?.into()));
-        let arguments = arguments.collect::<Result<Vec<_>>>()?;
-        let call = self.builder.build_indirect_call(signature, address, &arguments, "")?;
-        if self.in_cold_block {
-            call.add_attribute(AttributeLoc::Function, attributes::flag(self.unit.context, "cold"));
+        returns: Type,
+        memory: Memory,
+    ) -> Result<Option<BasicValueEnum<'a>>> {
+        if cfg!(debug_assertions) {
+            let parameters: Vec<Type> =
+                arguments.iter().map(|&value| self.type_of(value)).collect();
+            let (expected, found) =
+                (callee.get_type(), self.unit.function_type(&parameters, returns)?);
+            if expected != found {
+                let name = callee.get_name().to_string_lossy();
+                return Err(Error::new(format!(
+                    "`{name}` is {expected}, but is called as {found}"
+                )));
+            }
         }
-        Ok(call)
+        self.call(callee.as_global_value().as_pointer_value(), arguments, returns, memory)
     }
 }

@@ -113,13 +113,13 @@ impl<'a> Unit<'a> {
         }
     }
 
+    /// Declarations of one symbol share one function, so what tells them apart goes on the calls.
     fn declare_extern(&self, routine: &Extern) -> Result<FunctionValue<'a>> {
-        let Extern { name, parameters, returns, memory } = routine;
-        if self.llvm.get_function(name).is_some() {
-            return Err(Error::new(format!("the routine `{name}` is declared twice")));
+        let Extern { name, parameters, returns, .. } = routine;
+        match self.llvm.get_function(name) {
+            Some(declared) => Ok(declared),
+            None => self.add_function(name, parameters, *returns, Vec::new()),
         }
-        let attributes = attributes::of_extern(self.context, *memory);
-        self.add_function(name, parameters, *returns, attributes)
     }
 
     fn declare_function(&self, id: FunctionId, effort: Effort) -> Result<FunctionValue<'a>> {
@@ -145,7 +145,8 @@ impl<'a> Unit<'a> {
         attributes: Vec<Attribute>,
     ) -> Result<FunctionValue<'a>> {
         let function = self.llvm.add_function(name, self.function_type(parameters, returns)?, None);
-        for attribute in attributes {
+        for attribute in attributes.into_iter().chain([attributes::flag(self.context, "nounwind")])
+        {
             function.add_attribute(AttributeLoc::Function, attribute);
         }
         for position in attributes::bool_positions(parameters, returns) {

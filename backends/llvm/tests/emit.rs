@@ -21,7 +21,7 @@ struct Sketch {
 impl Sketch {
     fn new() -> Self {
         let mut module = Module::default();
-        module.regions.alloc(Region { name: "any".into() });
+        module.regions.alloc(Region { name: "any".into(), holds_elements: false });
         module.exception_pending =
             module.data.alloc(Data { name: "pending".into(), items: None, writable: true });
         Self { module, body: Body::default(), block: BlockId::ENTRY }
@@ -44,12 +44,10 @@ impl Sketch {
     }
 
     fn call(&mut self, name: &str, memory: Memory, returns: Type, values: &[ValueId]) -> ValueId {
-        let externs = &mut self.module.externs;
-        let known = externs.iter().find(|(_, known)| known.name == name).map(|(id, _)| id);
         let parameters = values.iter().map(|&value| self.body[value].inst.ty).collect();
-        let id = known.unwrap_or_else(|| {
-            externs.alloc(Extern { name: name.into(), parameters, returns, memory })
-        });
+        let (name, overwrites) = (name.into(), Default::default());
+        let id =
+            self.module.externs.alloc(Extern { name, parameters, returns, memory, overwrites });
         self.add(Op::CallExtern(id), returns, values)
     }
 
@@ -186,7 +184,8 @@ fn floats_keep_their_corners() {
 #[test]
 fn places_narrow_and_widen() {
     let mut sketch = Sketch::new();
-    let region = sketch.module.regions.alloc(Region { name: "cells".into() });
+    let region =
+        sketch.module.regions.alloc(Region { name: "cells".into(), holds_elements: false });
     let items = Some(vec![DataItem::Zeros(32)]);
     let data = sketch.module.data.alloc(Data { name: "cell".into(), items, writable: true });
     let cell = sketch.add(Op::Address(Symbol::Data(data, 8)), WORD, &[]);
@@ -266,7 +265,8 @@ fn recursion_in_tail_position_reaches_the_stack_limit() {
 #[test]
 fn facts_reach_the_ir() {
     let mut sketch = Sketch::new();
-    let region = sketch.module.regions.alloc(Region { name: "length".into() });
+    let region =
+        sketch.module.regions.alloc(Region { name: "length".into(), holds_elements: false });
     let cell = sketch.call("pure", Memory::None, WORD, &[]);
     let place = Place { stored: Stored::I32, offset: 8, indexed: false, region };
     let selector = sketch.add(Op::Load(place), Type::I32, &[cell]);
@@ -284,7 +284,7 @@ fn facts_reach_the_ir() {
         "getelementptr inbounds i8",
         "align 4, !tbaa",
         "\"branch_weights\", i32 1, i32 2000, i32 2000",
-        "{ cold }",
+        "{ cold nounwind",
     ] {
         assert!(ir.contains(fact), "no `{fact}` in\n{ir}");
     }
