@@ -1,0 +1,48 @@
+//! Builds the runtime's static library, which the compiler embeds.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs};
+
+const ARCHIVE: &str = "libmorph_runtime.a";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let checkout = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let runtime = checkout.join("runtime");
+    for entry in fs::read_dir(&runtime)? {
+        let entry = entry?;
+        if entry.file_name() != "target" {
+            println!("cargo::rerun-if-changed={}", entry.path().display());
+        }
+    }
+
+    // `OUT_DIR` is `target/PROFILE/build/PACKAGE/out`. All profiles share one build of the runtime.
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let build_folder = out.ancestors().nth(4).unwrap_or(&out).join("runtime");
+    let target = env::var("TARGET")?;
+    let mut flags = vec![format!("--remap-path-prefix={}/=", checkout.display())];
+    if target.starts_with("x86_64") {
+        // What the backends ask of the processor anyway.
+        flags.push("-Ctarget-cpu=x86-64-v2".to_owned());
+    }
+
+    let mut cargo = Command::new(env::var("CARGO")?);
+    cargo.current_dir(&runtime);
+    cargo.args(["build", "--release", "--package", "morph-runtime", "--target", &target]);
+    cargo.arg("--target-dir").arg(&build_folder);
+    // Clippy's wrapper, and the flags and profiles meant for the compiler, must not reach it.
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+    for (name, _) in env::vars_os() {
+        let inherited =
+            ["RUSTC_WORKSPACE_WRAPPER", "CLIPPY_", "CARGO_PROFILE_", "CARGO_INCREMENTAL"];
+        if inherited.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            cargo.env_remove(name);
+        }
+    }
+    if !cargo.status()?.success() {
+        return Err("the runtime does not build".into());
+    }
+    fs::copy(build_folder.join(target).join("release").join(ARCHIVE), out.join(ARCHIVE))?;
+    Ok(())
+}

@@ -1,0 +1,174 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use clap::builder::FalseyValueParser;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use morph::{Compilation, Destination, Error, Options, Product, bench};
+
+/// Compiles ordinary TypeScript to native executables.
+#[derive(Parser)]
+#[command(name = "morph", version, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The program to translate
+    #[arg(required = true)]
+    file: Option<PathBuf>,
+    /// The form to write it in
+    #[arg(long, required = true, value_name = "FORM")]
+    to: Option<Form>,
+    /// Where to write; `-` is stdout [default: FILE with the form's extension]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile a program to a standalone executable
+    Build {
+        /// The program's entry module
+        file: PathBuf,
+        /// The executable to write [default: FILE without its extension]
+        #[arg(short, long, value_name = "EXE")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        flags: Flags,
+    },
+    /// List whatever keeps a program from compiling
+    Check {
+        /// The program's entry module
+        file: PathBuf,
+        #[command(flatten)]
+        flags: Flags,
+    },
+    /// Time programs under Morph and under its peers
+    Bench(Bench),
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Form {
+    /// JavaScript-level SSA, with what inference proved
+    Nir,
+    /// Machine-level SSA, with explicit ownership
+    Mir,
+    /// Optimised LLVM IR
+    Llvm,
+}
+
+#[derive(Args)]
+struct Flags {
+    /// Use no whole-program facts: a slower program with the same behaviour
+    #[arg(long)]
+    no_infer: bool,
+    /// Print the time of each phase to stderr
+    #[arg(long)]
+    timings: bool,
+    /// Make the program exit with status 97 if it has leaked objects when it ends
+    #[arg(long)]
+    check_leaks: bool,
+    /// Leave the executable unstripped, for a profiler
+    #[arg(long, hide = true, env = "MORPH_KEEP_SYMBOLS", value_parser = FalseyValueParser::new())]
+    keep_symbols: bool,
+}
+
+#[derive(Args)]
+struct Bench {
+    /// The programs to time
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    /// How often to run each; the best time counts
+    #[arg(long, default_value = "3", value_name = "N")]
+    runs: NonZeroU32,
+    /// The peers to compare with [default: all that are on the PATH]
+    #[arg(long, value_delimiter = ',')]
+    peers: Vec<bench::Peer>,
+    /// Stop a build or a run that takes longer than this
+    #[arg(long, default_value = "300", value_name = "SECONDS")]
+    timeout: NonZeroU32,
+    /// Arguments for every program
+    #[arg(last = true, value_name = "ARGS")]
+    arguments: Vec<OsString>,
+}
+
+impl CommandLine {
+    pub fn run(self) -> Result<(), Error> {
+        match (self.command, self.file, self.to) {
+            (Some(Command::Build { file, output, flags }), ..) => {
+                let output = output.unwrap_or_else(|| file.with_extension(""));
+                flags.compile(&file, Product::Executable, Some(output))
+            }
+            (Some(Command::Check { file, flags }), ..) => {
+                flags.compile(&file, Product::Verdict, None)
+            }
+            (Some(Command::Bench(bench)), ..) => bench.run(),
+            (None, Some(file), Some(form)) => {
+                let (product, extension) = match form {
+                    Form::Nir => (Product::Nir, "nir"),
+                    Form::Mir => (Product::Mir, "mir"),
+                    Form::Llvm => (Product::Llvm, "ll"),
+                };
+                let output = self.output.unwrap_or_else(|| file.with_extension(extension));
+                self.flags.compile(&file, product, Some(output))
+            }
+            (None, ..) => unreachable!("without a subcommand, clap requires FILE and --to"),
+        }
+    }
+}
+
+impl Flags {
+    fn compile(&self, file: &Path, product: Product, output: Option<PathBuf>) -> Result<(), Error> {
+        let mut compilation = Compilation::new(Options {
+            infer: !self.no_infer,
+            check_leaks: self.check_leaks,
+            keep_symbols: self.keep_symbols,
+        });
+        let bytes = compilation.produce(file, product)?;
+        if let Some(output) = output {
+            let is_stdout = output.as_os_str() == "-";
+            let destination =
+                if is_stdout { Destination::Stdout } else { Destination::File(output) };
+            destination.write(&bytes, product == Product::Executable, &compilation.inputs)?;
+        }
+        if self.timings {
+            tell(&compilation.timings.to_string());
+        }
+        Ok(())
+    }
+}
+
+impl Bench {
+    fn run(self) -> Result<(), Error> {
+        let compiler = std::env::current_exe()
+            .map_err(|cause| Error::CannotRun { program: "morph".to_owned(), cause })?;
+        let settings = bench::Settings {
+            compiler,
+            peers: self.peers,
+            runs: self.runs.get(),
+            timeout_seconds: self.timeout.get(),
+            arguments: self.arguments,
+        };
+        let announce = |file: &Path| tell(&format!("timing {}\n", file.display()));
+        let report = bench::run(&self.files, &settings, announce)?;
+        let text = if self.json { report.to_json() } else { bench::tables(&report) };
+        Destination::print(text.as_bytes())?;
+        match report.failures() {
+            0 => Ok(()),
+            count => Err(Error::BenchmarksFailed(count)),
+        }
+    }
+}
+
+/// Writes to stderr. Unlike `eprint!` it does not panic if that fails, as there is no one to tell.
+pub fn tell(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,80 @@
+//! Reading a program's sources, and writing what is made from them.
+
+use std::cell::RefCell;
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use morph_frontend::Files;
+
+use crate::Error;
+
+/// The disk, with a record of what was read from it.
+#[derive(Debug, Default)]
+pub struct Inputs(RefCell<Vec<PathBuf>>);
+
+impl Inputs {
+    /// Under any name: links count.
+    pub fn contains(&self, path: &Path) -> bool {
+        self.0.borrow().iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false))
+    }
+}
+
+impl Files for Inputs {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0.borrow_mut().push(path.to_owned());
+        fs::read(path)
+    }
+
+    fn canonical(&self, path: &Path) -> Option<PathBuf> {
+        path.canonicalize().ok().filter(|found| found.is_file())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Destination {
+    Stdout,
+    File(PathBuf),
+}
+
+impl Destination {
+    /// A file is either replaced whole, or left as it was.
+    pub fn write(&self, bytes: &[u8], executable: bool, inputs: &Inputs) -> Result<(), Error> {
+        match self {
+            Self::Stdout => Self::print(bytes),
+            Self::File(path) if path.is_file() && inputs.contains(path) => {
+                Err(Error::OutputIsInput(path.clone()))
+            }
+            Self::File(path) => replace(path, bytes, executable)
+                .map_err(|cause| Error::Unwritable { path: path.clone(), cause }),
+        }
+    }
+
+    pub fn print(bytes: &[u8]) -> Result<(), Error> {
+        let mut stdout = io::stdout().lock();
+        match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+            // A reader such as `head` has all that it wants.
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            written => written.map_err(|cause| Error::Unwritable { path: "-".into(), cause }),
+        }
+    }
+}
+
+fn replace(path: &Path, bytes: &[u8], executable: bool) -> io::Result<()> {
+    if path.exists() && !path.is_file() {
+        // A device or a pipe must stay what it is.
+        return fs::write(path, bytes);
+    }
+    // A symbolic link stays too, and its target is replaced.
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    // Asking first gives an error that does not name the temporary file.
+    fs::metadata(folder)?;
+    // The umask narrows these.
+    let permissions = Permissions::from_mode(if executable { 0o777 } else { 0o666 });
+    let mut draft = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
+    draft.write_all(bytes)?;
+    draft.persist(&path)?;
+    Ok(())
+}
