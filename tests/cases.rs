@@ -1,0 +1,126 @@
+//! Compiles each case with and without inference, and compares it with Node's recorded output.
+//! With `MORPH_RECORD` set, it records those outputs instead. See `docs/testing.md`.
+
+#[path = "harness/case.rs"]
+mod case;
+#[path = "harness/compare.rs"]
+mod compare;
+
+use std::path::Path;
+use std::process::{Command, ExitCode, Stdio};
+use std::sync::Arc;
+use std::{env, fs};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use morph::meter::{Measurement, Meter};
+
+use crate::case::Case;
+
+const TIMEOUT_SECONDS: u32 = 120;
+const LEAK_STATUS: i32 = 97;
+
+fn main() -> ExitCode {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let benchmarks = Case::find(&root.join("benches/programs"), "bench/");
+    let mut cases = Case::find(&root.join("tests/cases"), "");
+    cases.extend(benchmarks.iter().map(Case::shrunk));
+    let meter = Arc::new(Meter::new(TIMEOUT_SECONDS).unwrap());
+
+    let trials = if env::var_os("MORPH_RECORD").is_some() {
+        for mut benchmark in benchmarks {
+            benchmark.name += "::full-size";
+            cases.push(benchmark);
+        }
+        recordings(cases, &meter)
+    } else {
+        comparisons(
+            cases,
+            &fs::read_to_string(root.join("tests/cases/cycles.txt")).unwrap(),
+            &meter,
+        )
+    };
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn comparisons(cases: Vec<Case>, cycles: &str, meter: &Arc<Meter>) -> Vec<Trial> {
+    let names = cycles.lines().filter_map(|line| line.split('#').next()).map(str::trim);
+    let cycles: Vec<&str> = names.filter(|name| !name.is_empty()).collect();
+    for name in &cycles {
+        assert!(cases.iter().any(|case| case.name == *name), "cycles.txt: no case is `{name}`");
+    }
+
+    let mut trials = Vec::new();
+    for case in cases {
+        for (mode, flag) in [("infer", None), ("no-infer", Some("--no-infer"))] {
+            let leak_flag = (!cycles.contains(&case.name.as_str())).then_some("--check-leaks");
+            let flags: Vec<&str> = flag.into_iter().chain(leak_flag).collect();
+            let (case, meter) = (case.clone(), Arc::clone(meter));
+            let name = format!("{}::{mode}", case.name);
+            trials.push(Trial::test(name, move || check(&case, &flags, &meter)));
+        }
+    }
+    trials
+}
+
+fn check(case: &Case, flags: &[&str], meter: &Meter) -> Result<(), Failed> {
+    let expected = fs::read(&case.expected).map_err(|error| {
+        format!("{}: {error}; record it with scripts/record", case.expected.display())
+    })?;
+    let folder = tempfile::tempdir()?;
+    let executable = folder.path().join("case");
+    let mut morph = Command::new(env!("CARGO_BIN_EXE_morph"));
+    morph.arg("build").arg(&case.entry).arg("-o").arg(&executable).args(flags);
+    let build = measure(meter, &morph, Stdio::null())?;
+    if !build.status.success() {
+        return Err(failure("it does not build", &build));
+    }
+
+    let mut program = Command::new(executable);
+    let stdin = case.prepare(&mut program);
+    let run = measure(meter, &program, stdin)?;
+    if let Some(difference) = compare::first_difference(&expected, &run.stdout, case.tolerance) {
+        return Err(failure(&format!("its output differs at {difference}"), &run));
+    }
+    check_exit(case, &run)?;
+    match case.max_rss_mb {
+        Some(bound) if run.peak_bytes > bound << 20 => {
+            Err(format!("it peaks at {} MB, above {bound} MB", run.peak_bytes >> 20).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn recordings(cases: Vec<Case>, meter: &Arc<Meter>) -> Vec<Trial> {
+    let version = Command::new("node").arg("--version").output();
+    let is_oracle = version.is_ok_and(|version| version.stdout.starts_with(b"v26."));
+    assert!(is_oracle, "recording needs Node 26 as `node` on the PATH");
+    let trial = |case: Case| {
+        let meter = Arc::clone(meter);
+        Trial::test(case.name.clone(), move || record(&case, &meter))
+    };
+    cases.into_iter().map(trial).collect()
+}
+
+fn record(case: &Case, meter: &Meter) -> Result<(), Failed> {
+    let mut oracle = Command::new(if case.needs_tsx { "tsx" } else { "node" });
+    let stdin = case.prepare(oracle.arg(&case.entry));
+    let run = measure(meter, &oracle, stdin)?;
+    check_exit(case, &run)?;
+    Ok(fs::write(&case.expected, run.stdout)?)
+}
+
+fn check_exit(case: &Case, run: &Measurement) -> Result<(), Failed> {
+    match run.status.code() {
+        Some(status) if status == case.exit => Ok(()),
+        Some(LEAK_STATUS) => Err(failure("it leaks", run)),
+        _ => Err(failure(&format!("it should exit with {}", case.exit), run)),
+    }
+}
+
+fn measure(meter: &Meter, command: &Command, stdin: Stdio) -> Result<Measurement, Failed> {
+    Ok(meter.run(command, stdin).map_err(|error| morph::render(&error, false))?)
+}
+
+fn failure(what: &str, process: &Measurement) -> Failed {
+    format!("{what}\n{}\n{}", process.ending(), String::from_utf8_lossy(&process.stderr)).into()
+}

@@ -1,0 +1,3 @@
+import { total } from "./absent.ts";
+
+console.log(total);
