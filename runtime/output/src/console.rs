@@ -3,11 +3,11 @@
 use alloc::vec::Vec;
 
 use morph_core::{Array, Builder, Global, Owned, Result, Str, Thrown, Units, Value, error, number};
+use morph_inspect::layout::{push_indented, push_spaces};
+use morph_inspect::survey::{boxed_primitive, converts_itself};
+use morph_inspect::{Inspector, push_number, push_primitive};
 use morph_text::exports::{morph_parse_float, morph_parse_int};
 
-use crate::inspect::layout::{push_indented, push_spaces};
-use crate::inspect::survey::{boxed_primitive, converts_itself};
-use crate::inspect::{Inspector, push_number, push_primitive};
 use crate::json::stringify::stringify_for_log;
 use crate::stream::Stream;
 
@@ -29,19 +29,25 @@ fn print(descriptor: u32, values: &[Value]) -> Result<()> {
             line.push_byte(b' ');
         }
         if value.is_object() {
-            line.push_units(Inspector::new().show(value)?.units());
+            line.push_units(Inspector::default().show(value)?.units());
         } else {
             push_primitive(value, &mut line);
         }
     }
-    if INDENT.get() > 0 {
-        let plain = core::mem::take(&mut line);
-        push_spaces(INDENT.get(), &mut line);
-        push_indented(plain.units(), INDENT.get(), &mut line);
-    }
-    line.push_byte(b'\n');
-    Stream::from_descriptor(descriptor).write_with(|writer| writer.put_text(line.units()));
+    write_line(descriptor, line.units());
     Ok(())
+}
+
+fn write_line(descriptor: u32, line: Units<'_>) {
+    let mut indented = Builder::new();
+    if INDENT.get() > 0 {
+        push_spaces(INDENT.get(), &mut indented);
+        push_indented(line, INDENT.get(), &mut indented);
+    }
+    Stream::from_descriptor(descriptor).write_with(|writer| {
+        writer.put_text(if indented.is_empty() { line } else { indented.units() });
+        writer.put_bytes(b"\n");
+    });
 }
 
 /// Gives how many of the arguments it used.
@@ -72,7 +78,7 @@ fn push_formatted(format: Units<'_>, arguments: &[Value], line: &mut Builder) ->
 fn push_converted(letter: u8, value: Value, line: &mut Builder) -> Result<()> {
     let mut inspector = match letter {
         b'o' => Inspector::with_hidden(4),
-        b'O' => Inspector::new(),
+        b'O' => Inspector::default(),
         b's' if value.is_object() && !converts_itself(value, &["toString"]) => {
             Inspector::with_depth(0)
         }
@@ -137,6 +143,11 @@ fn as_text(primitive: Value) -> Result<Owned> {
 pub fn throw_needs_program(directive: &str, conversion: &str) -> Thrown {
     let problem = " with an object that converts itself is not supported yet; pass ";
     error::throw_type_error(&[&"Logging ", &directive, &problem, &conversion, &"(value) instead"])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_console_text(descriptor: u32, text: Str) {
+    write_line(descriptor, text.units());
 }
 
 #[unsafe(no_mangle)]

@@ -1,10 +1,9 @@
-//! The inspector, JSON, standard output and the process.
+//! The console, JSON, standard output and the process.
 #![no_std]
 
 extern crate alloc;
 
 mod console;
-mod inspect;
 mod json;
 mod process;
 mod stream;
@@ -13,8 +12,9 @@ pub use stream::flush;
 
 /// Every C symbol of this crate, re-exported flat: `runtime/signatures` checks them against the manifests.
 pub mod exports {
-    pub use crate::console::{morph_console_group, morph_console_line, morph_console_list};
-    pub use crate::inspect::morph_inspect;
+    pub use crate::console::{
+        morph_console_group, morph_console_line, morph_console_list, morph_console_text,
+    };
     pub use crate::json::parse::morph_json_parse;
     pub use crate::json::quote::morph_json_quote;
     pub use crate::json::stringify::morph_json_stringify;
@@ -22,4 +22,5 @@ pub mod exports {
         morph_finish, morph_process_arguments, morph_process_environment, morph_process_exit,
         morph_process_set_status, morph_stream_is_terminal, morph_stream_write,
     };
+    pub use morph_inspect::morph_inspect;
 }

@@ -4,8 +4,8 @@ use alloc::string::String;
 use core::ffi::{CStr, c_char};
 
 use morph_core::{Array, Global, Owned, Value, array, error, program, string};
+use morph_inspect::Inspector;
 
-use crate::inspect::Inspector;
 use crate::stream::{self, Stream};
 
 const FAILURE_STATUS: i32 = 1;

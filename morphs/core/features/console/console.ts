@@ -1,5 +1,11 @@
 import { append, appendRange, argumentCount, createObject, restArguments } from "morph:intrinsics";
-import { morph_console_group, morph_console_line, morph_console_list, morph_inspect } from "morph:runtime";
+import {
+  morph_console_group,
+  morph_console_line,
+  morph_console_list,
+  morph_console_text,
+  morph_inspect,
+} from "morph:runtime";
 
 const STDOUT = 1;
 const STDERR = 2;
@@ -12,10 +18,6 @@ interface InspectOptions {
 }
 
 let counts: Record<string, number> | undefined;
-
-function printText(text: string): void {
-  morph_console_line(STDOUT, 1, text, undefined, undefined, undefined, undefined, undefined);
-}
 
 function openGroup(label: unknown[]): void {
   if (label.length > 0) morph_console_list(STDOUT, label);
@@ -31,32 +33,37 @@ function limit(option: number | null | undefined, standard: number): number {
 /** @enumerable */
 export const console = {
   log(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
-    if (argumentCount() <= DIRECT) morph_console_line(STDOUT, argumentCount(), a, b, c, d, e, f);
+    if (argumentCount() === 1 && typeof a === "string") morph_console_text(STDOUT, a);
+    else if (argumentCount() <= DIRECT) morph_console_line(STDOUT, argumentCount(), a, b, c, d, e, f);
     else morph_console_list(STDOUT, restArguments(0));
   },
 
   info(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
-    if (argumentCount() <= DIRECT) morph_console_line(STDOUT, argumentCount(), a, b, c, d, e, f);
+    if (argumentCount() === 1 && typeof a === "string") morph_console_text(STDOUT, a);
+    else if (argumentCount() <= DIRECT) morph_console_line(STDOUT, argumentCount(), a, b, c, d, e, f);
     else morph_console_list(STDOUT, restArguments(0));
   },
 
   debug(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
-    if (argumentCount() <= DIRECT) morph_console_line(STDOUT, argumentCount(), a, b, c, d, e, f);
+    if (argumentCount() === 1 && typeof a === "string") morph_console_text(STDOUT, a);
+    else if (argumentCount() <= DIRECT) morph_console_line(STDOUT, argumentCount(), a, b, c, d, e, f);
     else morph_console_list(STDOUT, restArguments(0));
   },
 
   warn(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
-    if (argumentCount() <= DIRECT) morph_console_line(STDERR, argumentCount(), a, b, c, d, e, f);
+    if (argumentCount() === 1 && typeof a === "string") morph_console_text(STDERR, a);
+    else if (argumentCount() <= DIRECT) morph_console_line(STDERR, argumentCount(), a, b, c, d, e, f);
     else morph_console_list(STDERR, restArguments(0));
   },
 
   error(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
-    if (argumentCount() <= DIRECT) morph_console_line(STDERR, argumentCount(), a, b, c, d, e, f);
+    if (argumentCount() === 1 && typeof a === "string") morph_console_text(STDERR, a);
+    else if (argumentCount() <= DIRECT) morph_console_line(STDERR, argumentCount(), a, b, c, d, e, f);
     else morph_console_list(STDERR, restArguments(0));
   },
 
   dir(value?: unknown, options?: InspectOptions): void {
-    printText(morph_inspect(value, limit(options?.depth, 2), limit(options?.maxArrayLength, 100)));
+    morph_console_text(STDOUT, morph_inspect(value, limit(options?.depth, 2), limit(options?.maxArrayLength, 100)));
   },
 
   assert(condition?: unknown, ...message: unknown[]): void {
@@ -73,7 +80,7 @@ export const console = {
     const table: Record<string, number> = counts ?? createObject(null);
     counts = table;
     table[name] = (table[name] ?? 0) + 1;
-    printText(`${name}: ${table[name]}`);
+    morph_console_text(STDOUT, `${name}: ${table[name]}`);
   },
 
   countReset(label?: unknown): void {

@@ -2,8 +2,7 @@
 
 use morph_core::error::{self, Piece};
 use morph_core::{Builder, Thrown, Value};
-
-use crate::inspect::survey::class_name;
+use morph_inspect::survey::class_name;
 
 /// An object that is being written, and the key (a string or an index) under which it was found.
 #[derive(Clone, Copy)]

@@ -1,8 +1,7 @@
 //! JSON's string literals.
 
 use morph_core::{Builder, Owned, Str, Units};
-
-use crate::inspect::quote::{LOWER_HEX, push_hex};
+use morph_inspect::quote::{LOWER_HEX, push_hex};
 
 const fn each_byte(byte: u8) -> u64 {
     u64::from_ne_bytes([byte; 8])

@@ -9,11 +9,11 @@ use morph_abi::{Anchor, attribute};
 use morph_core::object::{self, Field};
 use morph_core::{Array, Builder, Owned, Result, Str, Units, Unpacked, Value};
 use morph_core::{error, function, literal, number, program, string};
+use morph_inspect::survey::boxed_primitive;
 
 use super::cycle::{Step, throw_circular};
 use super::quote::push_literal;
 use crate::console::throw_needs_program;
-use crate::inspect::survey::boxed_primitive;
 
 struct Writer<'a> {
     text: Builder,

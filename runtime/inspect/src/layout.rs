@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use morph_core::{Builder, Units};
 
-use super::width::display_width;
+use crate::width::display_width;
 
 pub const LINE_WIDTH: usize = 80;
 /// A list of up to this many entries is never put in columns.

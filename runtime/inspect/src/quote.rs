@@ -2,8 +2,8 @@
 
 use morph_core::{Builder, Units};
 
-use super::layout::{LINE_WIDTH, push_spaces};
-use super::{contains, push_more};
+use crate::layout::{LINE_WIDTH, push_spaces};
+use crate::{contains, push_more};
 
 const MAX_SHOWN_LENGTH: usize = 10_000;
 /// A string up to this length stays in one piece, however far it is indented.

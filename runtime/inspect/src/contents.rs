@@ -9,10 +9,10 @@ use morph_collections::exports::{
 use morph_core::object::{self, private_slot};
 use morph_core::{Array, Builder, Result, Value, literal, typed_array};
 
-use super::layout::Frame;
-use super::quote::{LOWER_HEX, push_hex};
-use super::survey::{Category, class_name};
-use super::{Inspector, MAX_LEVELS_ON_LINE, join, plural, push_more};
+use crate::layout::Frame;
+use crate::quote::{LOWER_HEX, push_hex};
+use crate::survey::{Category, class_name};
+use crate::{Inspector, MAX_LEVELS_ON_LINE, join, plural, push_more};
 
 /// The serial number from which a table is walked.
 const BEFORE_FIRST: f64 = -1.0;

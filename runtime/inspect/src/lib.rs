@@ -1,5 +1,8 @@
 //! Shows values as Node's `console.log` does. It runs none of the program, so nothing that it looks
 //! at changes or is freed while it works, and it holds no counts.
+#![no_std]
+
+extern crate alloc;
 
 mod contents;
 mod label;
@@ -104,11 +107,13 @@ fn push_key(Listed { key, is_enumerable }: Listed, text: &mut Builder) {
     text.push_str(if is_enumerable { "" } else { "]" });
 }
 
-impl Inspector {
-    pub fn new() -> Self {
+impl Default for Inspector {
+    fn default() -> Self {
         Self::with_depth(2)
     }
+}
 
+impl Inspector {
     pub fn with_depth(max_depth: i32) -> Self {
         Self {
             max_depth,

@@ -6,10 +6,10 @@ use morph_abi::shape_flag;
 use morph_core::object::{self, private_slot};
 use morph_core::{Builder, Result, Str, Units, Value, function, literal};
 
-use super::contents::{cursor_yields_pairs, table_size};
-use super::layout::{Frame, push_indented};
-use super::survey::{self, Category, text_at};
-use super::{Inspector, Listed, contains, find, join, push_all, push_primitive, quote};
+use crate::contents::{cursor_yields_pairs, table_size};
+use crate::layout::{Frame, push_indented};
+use crate::survey::{self, Category, text_at};
+use crate::{Inspector, Listed, contains, find, join, push_all, push_primitive, quote};
 
 pub struct Identity {
     value: Value,
