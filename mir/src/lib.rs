@@ -1,11 +1,20 @@
 //! MIR: machine-level SSA with explicit ownership and error edges. Backends see nothing else.
 
+mod build;
+mod lower;
 mod module;
 mod op;
+mod passes;
+mod print;
+mod verify;
 
+pub use lower::{Options, lower};
 pub use module::{
-    Body, Data, DataId, DataItem, Extern, ExternId, Function, FunctionId, Memory, Module, Region,
-    RegionId, Symbol,
+    Body, Data, DataId, DataItem, Extern, ExternId, Function, FunctionId, Memory, Module,
+    Overwrites, Region, RegionId, Support, Symbol,
 };
 pub use morph_ssa::{Block, BlockId, Edge, Flow, Span, Terminator, ValueId};
 pub use op::{BinaryOp, Comparison, Conversion, Counting, Inst, Op, Place, Stored, Type, UnaryOp};
+pub use passes::{expand, optimize};
+pub use print::print;
+pub use verify::{Stage, verify};

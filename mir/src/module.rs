@@ -39,13 +39,25 @@ pub enum Memory {
     Writes,
 }
 
-/// A function of the runtime, with the C calling convention. None unwinds.
+/// The places whose references a call may drop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Overwrites {
+    #[default]
+    Nothing,
+    Elements,
+    /// It may also call any function whose address is taken.
+    Anything,
+}
+
+/// A function of the runtime, with the C calling convention. None unwinds. One symbol may be declared
+/// more than once, when analysis knows more about some of its calls.
 #[derive(Clone, Debug)]
 pub struct Extern {
     pub name: String,
     pub parameters: Vec<Type>,
     pub returns: Type,
     pub memory: Memory,
+    pub overwrites: Overwrites,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,6 +89,7 @@ pub struct Data {
 #[derive(Clone, Debug)]
 pub struct Region {
     pub name: String,
+    pub holds_elements: bool,
 }
 
 impl RegionId {
@@ -94,4 +107,20 @@ pub struct Module {
     pub main: FunctionId,
     /// One byte, nonzero while an exception propagates.
     pub exception_pending: DataId,
+    pub support: Support,
+}
+
+/// What passes need of the runtime.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Support {
+    pub allocate: ExternId,
+    pub free: ExternId,
+    pub retain: ExternId,
+    pub release: ExternId,
+    pub throw_stack_overflow: ExternId,
+    pub stack_limit: DataId,
+    pub free_lists: DataId,
+    pub counts: RegionId,
+    pub header_words: RegionId,
+    pub runtime_state: RegionId,
 }

@@ -135,8 +135,8 @@ pub enum Conversion {
     FloatToInt,
     /// To `I64`, from a float known to be in range.
     ExactFloatToInt,
-    /// The same bits, among `I64`, `F64`, `Pointer` and `Value`. A `Value` made from a `Value`
-    /// borrows from it.
+    /// The same bits, among `I64`, `F64`, `Pointer` and `Value`. A `Value` made this way is never
+    /// counted.
     Reinterpret,
 }
 
@@ -169,6 +169,8 @@ pub enum Op {
     CallIndirect,
     /// [values...]: the address of a copy of the words in this frame. It borrows from them.
     Pack,
+    /// [pointer, index]: the address of an element. It borrows what the pointer does.
+    ElementAddress(Stored),
     /// An address in this frame.
     StackPointer,
 
@@ -176,12 +178,19 @@ pub enum Op {
     // above for the backends that want only those.
     /// [number]: an `F64` as a dynamic word. A NaN must be the canonical one.
     Box,
-    /// [value], which is a number.
+    /// [value]: the number, or a NaN for any other value.
     Unbox,
     /// A cell of `size` bytes with a count of one and this header word. Stores fill the rest.
-    Allocate { size: u32, word: u32 },
+    Allocate {
+        size: u32,
+        word: u32,
+    },
     /// [place...]: a load whose result is owned, since the place is about to lose it.
     Take(Place),
+    /// [place..., value]: a store that gives the place's old value, owned.
+    Replace(Place),
+    /// A block parameter that consumes its arguments. Any other borrows them.
+    OwnedParameter,
     /// [value]: another owned reference to it.
     Copy,
     /// [value]: consumes it.
@@ -192,4 +201,45 @@ pub enum Op {
 pub struct Inst {
     pub op: Op,
     pub ty: Type,
+}
+
+impl Op {
+    /// Whether the result depends on nothing but the operands, and nothing else happens.
+    pub fn is_pure(self) -> bool {
+        matches!(
+            self,
+            Self::Constant(_)
+                | Self::Address(_)
+                | Self::Unary(_)
+                | Self::Binary(_)
+                | Self::Compare(_)
+                | Self::Convert(_)
+                | Self::Select
+                | Self::ElementAddress(_)
+                | Self::Box
+                | Self::Unbox
+        )
+    }
+
+    pub fn is_call(self) -> bool {
+        matches!(self, Self::Call(_) | Self::CallExtern(_) | Self::CallIndirect)
+    }
+
+    /// Whether it takes over the reference in its last operand.
+    pub fn consumes_last_operand(self) -> bool {
+        matches!(self, Self::Store(_) | Self::Replace(_) | Self::Drop)
+    }
+
+    /// Whether a counted result comes with a reference of its own.
+    pub fn gives_ownership(self) -> bool {
+        self.is_call()
+            || matches!(
+                self,
+                Self::Allocate { .. }
+                    | Self::Take(_)
+                    | Self::Replace(_)
+                    | Self::Copy
+                    | Self::OwnedParameter
+            )
+    }
 }

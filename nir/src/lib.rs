@@ -13,15 +13,15 @@ mod verify;
 pub use facts::Facts;
 pub use infer::{Options, analyze};
 pub use key::{Key, KeyId, Keys};
+pub use narrow::{insert_narrowing, unnarrowed};
 pub use op::{
     Access, BinaryOp, Constant, Definition, Field, FieldKind, NewObject, Op, Refinement, Test,
     UnaryOp,
 };
+pub use print::{print, print_function};
 pub use program::{
     Body, BodySource, Cloning, Function, FunctionFlags, FunctionId, Global, GlobalId, Program,
     SourceFile, StaticId, StaticMember, StaticObject,
 };
-pub use narrow::{insert_narrowing, unnarrowed};
-pub use print::{print, print_function};
 pub use usage::{EscapeKind, Usage, UsageKinds, Usages, find_usages};
 pub use verify::verify;

@@ -46,7 +46,8 @@ fn field_read(body: &Body, value: ValueId) -> Option<(ValueId, KeyId)> {
 
 fn lessons(body: &Body, condition: ValueId, holds: bool, found: &mut Vec<Lesson>) {
     let tested = &body[unnarrowed(body, condition)];
-    let mut learn = |value, other, refinement| found.push(Lesson { value, other, refinement, holds });
+    let mut learn =
+        |value, other, refinement| found.push(Lesson { value, other, refinement, holds });
     learn(condition, None, Refinement::Truthy);
     match tested.inst {
         Op::Unary(UnaryOp::Not) => lessons(body, tested.operands[0], !holds, found),
@@ -71,7 +72,10 @@ fn lessons(body: &Body, condition: ValueId, holds: bool, found: &mut Vec<Lesson>
             }
         }
         Op::Binary(
-            op @ (BinaryOp::Less | BinaryOp::LessOrEqual | BinaryOp::Greater | BinaryOp::GreaterOrEqual),
+            op @ (BinaryOp::Less
+            | BinaryOp::LessOrEqual
+            | BinaryOp::Greater
+            | BinaryOp::GreaterOrEqual),
         ) => {
             let (left, right) = (tested.operands[0], tested.operands[1]);
             learn(left, Some(right), Refinement::Compare(op));
@@ -132,7 +136,8 @@ pub fn insert_narrowing(body: &mut Body) {
             }
             let current = names.get(&original).copied().unwrap_or(original);
             let operands: Vec<_> = [current].into_iter().chain(other).collect();
-            let name = body.add_value(Op::Narrow { refinement, holds }, &operands, body[original].span);
+            let name =
+                body.add_value(Op::Narrow { refinement, holds }, &operands, body[original].span);
             body[name].name = body[original].name.clone();
             narrowed.push(name);
             pending.push(Visit::Restore(original, names.insert(original, name)));

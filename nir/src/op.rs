@@ -209,7 +209,10 @@ pub enum Op {
     /// [strings...]: joins them.
     Concat,
     /// [value] or [value, other]: the value, where the refinement is known to hold or to fail.
-    Narrow { refinement: Refinement, holds: bool },
+    Narrow {
+        refinement: Refinement,
+        holds: bool,
+    },
 
     /// [prototype, captures..., fields...]. The prototype is an object or `null`.
     NewObject(Box<NewObject>),
@@ -225,7 +228,10 @@ pub enum Op {
     /// [object, key, value], in strict mode.
     Set(Access),
     /// [object, key, value]: creates or replaces an own property without running a setter.
-    Define { definition: Definition, attributes: u8 },
+    Define {
+        definition: Definition,
+        attributes: u8,
+    },
     /// [object, key], in strict mode.
     Delete,
     /// [object, key]: `key in object`.
@@ -252,9 +258,15 @@ pub enum Op {
 
     /// [callee, this, arguments...]. With `spread`, one fresh array holds all the arguments.
     /// `callee_text` names the callee in the `TypeError` for one that is not callable.
-    Call { spread: bool, callee_text: KeyId },
+    Call {
+        spread: bool,
+        callee_text: KeyId,
+    },
     /// [callee, new.target, arguments...]: `new`, or `super(...)` when the two differ.
-    Construct { spread: bool, callee_text: KeyId },
+    Construct {
+        spread: bool,
+        callee_text: KeyId,
+    },
     /// [arguments...]: a runtime symbol, with exactly its parameters.
     Runtime(SymbolId),
     /// [value]. Always throws, so `check`'s `ok` edge, or the rest of the block, is unreachable.

@@ -41,7 +41,9 @@ fn describe_op(program: &Program, registry: Option<&Registry>, op: &Op) -> Strin
             }
         }
         Op::Call { spread, .. } => format!("Call{}", if *spread { "(spread)" } else { "" }),
-        Op::Construct { spread, .. } => format!("Construct{}", if *spread { "(spread)" } else { "" }),
+        Op::Construct { spread, .. } => {
+            format!("Construct{}", if *spread { "(spread)" } else { "" })
+        }
         Op::Runtime(symbol) => match registry {
             Some(registry) => format!("Runtime({})", registry.symbol(*symbol).name),
             None => format!("{op:?}"),
@@ -51,7 +53,12 @@ fn describe_op(program: &Program, registry: Option<&Registry>, op: &Op) -> Strin
 }
 
 /// `v3 total = Add v1, v2`
-fn describe_value(program: &Program, registry: Option<&Registry>, body: &Body, id: ValueId) -> String {
+fn describe_value(
+    program: &Program,
+    registry: Option<&Registry>,
+    body: &Body,
+    id: ValueId,
+) -> String {
     let value = &body[id];
     let name = value.name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
     let op = describe_op(program, registry, &value.inst);
@@ -64,7 +71,9 @@ pub fn print_function(program: &Program, id: FunctionId) -> String {
     let function = &program.functions[id];
     let mut text = format!("function {id} {}\n", program.keys[function.name]);
     if let Some(body) = &function.body {
-        write_body(&mut text, body, body.reverse_postorder(), |value| describe_value(program, None, body, value));
+        write_body(&mut text, body, body.reverse_postorder(), |value| {
+            describe_value(program, None, body, value)
+        });
     }
     text
 }
@@ -73,7 +82,9 @@ fn describe_site(program: &Program, facts: &Facts, id: SiteId) -> String {
     let site = &facts.sites[id];
     match (site.declaration, site.function) {
         (Some(declaration), _) => program.statics[declaration].label.clone(),
-        (None, Some(function)) => format!("function {}{id}", program.keys[program.functions[function].name]),
+        (None, Some(function)) => {
+            format!("function {}{id}", program.keys[program.functions[function].name])
+        }
         (None, None) => format!("{:?}{id}", site.kind),
     }
 }
@@ -98,11 +109,20 @@ fn describe_position(program: &Program, span: Span) -> String {
     format!("{}:{}", file.path, before.matches('\n').count() + 1)
 }
 
-fn describe_facts(program: &Program, facts: &Facts, instance: &Instance, value: ValueId, usage: Usage) -> String {
+fn describe_facts(
+    program: &Program,
+    facts: &Facts,
+    instance: &Instance,
+    value: ValueId,
+    usage: Usage,
+) -> String {
     let mut text = format!(" : {}", describe_type(program, facts, instance.type_of(value)));
     if let Some(targets) = instance.calls.get(&value) {
         let direct = targets.direct.iter().map(|(_, callee)| callee.to_string());
-        text += &format!(" ; calls {}", comma_separated(direct.chain(targets.indirect.then(|| "indirectly".into()))));
+        text += &format!(
+            " ; calls {}",
+            comma_separated(direct.chain(targets.indirect.then(|| "indirectly".into())))
+        );
     }
     if !usage.kinds.is_empty() {
         let kinds = comma_separated(usage.kinds.iter_names().map(|(name, _)| name.to_lowercase()));
@@ -118,14 +138,20 @@ fn print_site(text: &mut String, program: &Program, facts: &Facts, id: SiteId) {
     let site = &facts.sites[id];
     let flags = site.flags.iter_names().map(|(name, _)| format!(" {}", name.to_lowercase()));
     *text += &format!("site {}{}", describe_site(program, facts, id), flags.collect::<String>());
-    *text += &site.origin.map(|(instance, value)| format!(" from {instance} {value}\n")).unwrap_or("\n".into());
+    *text += &site
+        .origin
+        .map(|(instance, value)| format!(" from {instance} {value}\n"))
+        .unwrap_or("\n".into());
     for (name, property) in &site.properties {
         let name = match name {
             Name::Key(key) | Name::Compartment(key) => program.keys[*key].to_string(),
             other => format!("{other:?}"),
         };
         if !facts.cell(property.value).is_never() {
-            *text += &format!("    {name} : {}\n", describe_type(program, facts, facts.cell(property.value)));
+            *text += &format!(
+                "    {name} : {}\n",
+                describe_type(program, facts, facts.cell(property.value))
+            );
         }
     }
 }
@@ -138,7 +164,10 @@ pub fn print(program: &Program, facts: &Facts, registry: &Registry) -> String {
         let function = &program.functions[instance.function];
         let result = describe_type(program, facts, facts.cell(instance.result));
         let position = describe_position(program, function.span);
-        text += &format!("instance {id} of {} {} at {position} : {result}\n", instance.function, program.keys[function.name]);
+        text += &format!(
+            "instance {id} of {} {} at {position} : {result}\n",
+            instance.function, program.keys[function.name]
+        );
         let body = &*instance.body;
         let blocks = body.reverse_postorder().into_iter().filter(|&block| instance.reaches(block));
         write_body(&mut text, body, blocks, |value| {

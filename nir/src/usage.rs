@@ -54,8 +54,16 @@ impl Usages {
     }
 
     /// How far the callees of a call let one of its operands escape.
-    fn escape_through_call(&self, facts: &Facts, caller: InstanceId, call: ValueId, position: usize) -> EscapeKind {
-        let Some(targets) = facts.instances[caller].calls.get(&call) else { return EscapeKind::None };
+    fn escape_through_call(
+        &self,
+        facts: &Facts,
+        caller: InstanceId,
+        call: ValueId,
+        position: usize,
+    ) -> EscapeKind {
+        let Some(targets) = facts.instances[caller].calls.get(&call) else {
+            return EscapeKind::None;
+        };
         if targets.indirect {
             return EscapeKind::MultipleRefs;
         }
@@ -69,9 +77,13 @@ impl Usages {
         let mut escape = EscapeKind::None;
         for &(_, callee) in &targets.direct {
             let instance = &facts.instances[callee];
-            for parameter in instance.reached().filter(|&value| receives(&instance.body[value].inst)) {
+            for parameter in
+                instance.reached().filter(|&value| receives(&instance.body[value].inst))
+            {
                 escape = escape.max(match self.of(callee, parameter).escape {
-                    _ if matches!(instance.body[parameter].inst, Op::RestArguments(_)) => EscapeKind::MultipleRefs,
+                    _ if matches!(instance.body[parameter].inst, Op::RestArguments(_)) => {
+                        EscapeKind::MultipleRefs
+                    }
                     EscapeKind::Return => self.of(caller, call).escape,
                     other => other,
                 });
@@ -80,32 +92,67 @@ impl Usages {
         escape
     }
 
-    fn operand_usage(&self, facts: &Facts, id: InstanceId, user: ValueId, position: usize) -> Usage {
+    fn operand_usage(
+        &self,
+        facts: &Facts,
+        id: InstanceId,
+        user: ValueId,
+        position: usize,
+    ) -> Usage {
         let local = |kinds| Usage { kinds, escape: EscapeKind::None };
         let stored = |escape| Usage { kinds: UsageKinds::STORED, escape };
         match (&facts.instances[id].body[user].inst, position) {
-            (Op::Narrow { .. } | Op::CheckInitialized(_), 0) | (Op::ConstructResult, _) | (Op::Kept(_), 1) => self.of(id, user),
+            (Op::Narrow { .. } | Op::CheckInitialized(_), 0)
+            | (Op::ConstructResult, _)
+            | (Op::Kept(_), 1) => self.of(id, user),
             (Op::Narrow { .. }, _) => Usage::default(),
-            (Op::Unary(UnaryOp::ToString) | Op::Concat | Op::CodeUnit, _) => local(UsageKinds::TEXT),
-            (Op::Unary(UnaryOp::Not | UnaryOp::TypeOf) | Op::Test(_), _) => local(UsageKinds::TESTED),
-            (Op::Binary(BinaryOp::StrictEqual | BinaryOp::LooseEqual | BinaryOp::InstanceOf), _) => local(UsageKinds::TESTED),
+            (Op::Unary(UnaryOp::ToString) | Op::Concat | Op::CodeUnit, _) => {
+                local(UsageKinds::TEXT)
+            }
+            (Op::Unary(UnaryOp::Not | UnaryOp::TypeOf) | Op::Test(_), _) => {
+                local(UsageKinds::TESTED)
+            }
+            (
+                Op::Binary(BinaryOp::StrictEqual | BinaryOp::LooseEqual | BinaryOp::InstanceOf),
+                _,
+            ) => local(UsageKinds::TESTED),
             (Op::Unary(UnaryOp::ToKey), _) => local(UsageKinds::KEY),
             (Op::Unary(_) | Op::Binary(_), _) => local(UsageKinds::ARITHMETIC),
-            (Op::Get(_) | Op::GetSuper | Op::Has(_) | Op::Set(_) | Op::Define { .. } | Op::Delete, 1) => local(UsageKinds::KEY),
-            (Op::Get(_) | Op::Has(_) | Op::GetPrototype | Op::LoadCell | Op::Kept(_), _) => local(UsageKinds::READ),
-            (Op::CopyProperties | Op::AppendRange, 1..) | (Op::GetSuper, 0) => local(UsageKinds::READ),
+            (
+                Op::Get(_)
+                | Op::GetSuper
+                | Op::Has(_)
+                | Op::Set(_)
+                | Op::Define { .. }
+                | Op::Delete,
+                1,
+            ) => local(UsageKinds::KEY),
+            (Op::Get(_) | Op::Has(_) | Op::GetPrototype | Op::LoadCell | Op::Kept(_), _) => {
+                local(UsageKinds::READ)
+            }
+            (Op::CopyProperties | Op::AppendRange, 1..) | (Op::GetSuper, 0) => {
+                local(UsageKinds::READ)
+            }
             (Op::StoreGlobal(_), _) => stored(EscapeKind::Global),
             (Op::SetCapture(_), _) => stored(EscapeKind::AsyncBoundary),
             (Op::NewCell, _) | (Op::StoreCell, 1) => stored(EscapeKind::ClosureCapture),
             (Op::NewObject(object), 1..) if position <= object.captures as usize => {
-                stored(if object.scratch > 0 { EscapeKind::AsyncBoundary } else { EscapeKind::ClosureCapture })
+                stored(if object.scratch > 0 {
+                    EscapeKind::AsyncBoundary
+                } else {
+                    EscapeKind::ClosureCapture
+                })
             }
-            (Op::NewObject(_) | Op::NewArray | Op::NewTypedArray(_) | Op::Throw, _) => stored(EscapeKind::MultipleRefs),
+            (Op::NewObject(_) | Op::NewArray | Op::NewTypedArray(_) | Op::Throw, _) => {
+                stored(EscapeKind::MultipleRefs)
+            }
             (Op::Call { .. } | Op::Construct { .. }, _) => Usage {
                 kinds: if position == 0 { UsageKinds::CALLED } else { UsageKinds::PASSED },
                 escape: self.escape_through_call(facts, id, user, position),
             },
-            (Op::Runtime(_), _) => Usage { kinds: UsageKinds::PASSED, escape: EscapeKind::MultipleRefs },
+            (Op::Runtime(_), _) => {
+                Usage { kinds: UsageKinds::PASSED, escape: EscapeKind::MultipleRefs }
+            }
             (_, 0) => local(UsageKinds::MUTATED),
             _ => stored(EscapeKind::MultipleRefs),
         }
@@ -122,12 +169,17 @@ impl Usages {
         for block in instance.body.block_ids().filter(|&block| instance.finishes(block)) {
             let terminator = &instance.body[block].terminator;
             let usage = match terminator {
-                Terminator::Return(_) => Usage { kinds: UsageKinds::RETURNED, escape: EscapeKind::Return },
+                Terminator::Return(_) => {
+                    Usage { kinds: UsageKinds::RETURNED, escape: EscapeKind::Return }
+                }
                 _ => Usage { kinds: UsageKinds::TESTED, escape: EscapeKind::None },
             };
             uses.extend(terminator.operand().map(|operand| (operand, usage)));
             for edge in terminator.edges() {
-                let parameters = instance.body[edge.target].parameters.iter().map(|&parameter| self.of(id, parameter));
+                let parameters = instance.body[edge.target]
+                    .parameters
+                    .iter()
+                    .map(|&parameter| self.of(id, parameter));
                 uses.extend(edge.arguments.iter().copied().zip(parameters));
             }
         }
@@ -135,7 +187,9 @@ impl Usages {
         for (value, mut usage) in uses {
             let ty = instance.type_of(value);
             // What is copied rather than shared cannot escape.
-            if !ty.may_be_object() && !ty.may_be(Kinds::STRING | Kinds::SYMBOL | Kinds::BIGINT | Kinds::NATIVE) {
+            if !ty.may_be_object()
+                && !ty.may_be(Kinds::STRING | Kinds::SYMBOL | Kinds::BIGINT | Kinds::NATIVE)
+            {
                 usage.escape = EscapeKind::None;
             }
             let known = &mut self.0[id.index()][value.index()];
@@ -147,7 +201,8 @@ impl Usages {
 }
 
 pub fn find_usages(facts: &Facts) -> Usages {
-    let unused = facts.instances.iter().map(|(_, instance)| vec![Usage::default(); instance.types.len()]);
+    let unused =
+        facts.instances.iter().map(|(_, instance)| vec![Usage::default(); instance.types.len()]);
     let mut usages = Usages(unused.collect());
     let mut grew = true;
     while grew {

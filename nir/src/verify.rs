@@ -82,7 +82,12 @@ fn verify_fields(program: &Program, object: &NewObject) -> Result<(), String> {
     Ok(())
 }
 
-fn verify_instruction(program: &Program, body: &Body, block: BlockId, id: ValueId) -> Result<(), String> {
+fn verify_instruction(
+    program: &Program,
+    body: &Body,
+    block: BlockId,
+    id: ValueId,
+) -> Result<(), String> {
     let value = &body[id];
     let expected = operand_count(&value.inst);
     if !expected.contains(&value.operands.len()) {
@@ -102,12 +107,15 @@ pub fn verify(program: &Program, body: &Body) -> Result<(), String> {
         return Err("the entry block has parameters".into());
     }
     for block in body.reverse_postorder() {
-        if let Some(value) = body[block].parameters.iter().find(|&&id| body[id].inst != Op::BlockParameter) {
+        if let Some(value) =
+            body[block].parameters.iter().find(|&&id| body[id].inst != Op::BlockParameter)
+        {
             return Err(format!("{block}: {value} is listed as a parameter"));
         }
         for &value in &body[block].instructions {
-            verify_instruction(program, body, block, value)
-                .map_err(|problem| format!("{block}: {value} = {:?}: {problem}", body[value].inst))?;
+            verify_instruction(program, body, block, value).map_err(|problem| {
+                format!("{block}: {value} = {:?}: {problem}", body[value].inst)
+            })?;
         }
         if matches!(body[block].terminator, Terminator::Return(None)) {
             return Err(format!("{block}: the return has no value"));

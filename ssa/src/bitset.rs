@@ -47,7 +47,8 @@ impl BitSet {
 
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
         self.0.iter().enumerate().flat_map(|(position, &word)| {
-            let remaining = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            let remaining =
+                std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
             remaining
                 .take_while(|&rest| rest != 0)
                 .map(move |rest| position * 64 + rest.trailing_zeros() as usize)

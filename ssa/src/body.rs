@@ -43,12 +43,23 @@ impl Edge {
 pub enum Terminator {
     Jump(Edge),
     /// NIR tests the condition's truthiness; MIR's is a `bool`.
-    Branch { condition: ValueId, yes: Edge, no: Edge },
+    Branch {
+        condition: ValueId,
+        yes: Edge,
+        no: Edge,
+    },
     /// On an integer. The cases are distinct.
-    Switch { selector: ValueId, cases: Vec<(i64, Edge)>, default: Edge },
+    Switch {
+        selector: ValueId,
+        cases: Vec<(i64, Edge)>,
+        default: Edge,
+    },
     /// Takes `error` if the block's last instruction threw. That instruction's result exists only
     /// along `ok`.
-    Check { ok: Edge, error: Edge },
+    Check {
+        ok: Edge,
+        error: Edge,
+    },
     Return(Option<ValueId>),
     /// Leaves the function with the exception still pending.
     Raise,

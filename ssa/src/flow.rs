@@ -39,7 +39,8 @@ impl Flow {
             for &block in &self.order[1..] {
                 let guess = self.dominator[block.index()];
                 let predecessors = self.predecessors(block).iter();
-                let found = predecessors.fold(guess, |sofar, &other| self.common_dominator(sofar, other));
+                let found =
+                    predecessors.fold(guess, |sofar, &other| self.common_dominator(sofar, other));
                 changed |= found != guess;
                 self.dominator[block.index()] = found;
             }
@@ -98,7 +99,8 @@ impl Flow {
         let mut counted_for = vec![None; self.position.len()];
         for &header in &self.order {
             let is_latch = |block: &BlockId| self.position(*block) >= self.position(header);
-            let mut pending: Vec<_> = self.predecessors(header).iter().copied().filter(is_latch).collect();
+            let mut pending: Vec<_> =
+                self.predecessors(header).iter().copied().filter(is_latch).collect();
             while let Some(block) = pending.pop() {
                 if counted_for[block.index()].replace(header) == Some(header) {
                     continue;

@@ -37,7 +37,9 @@ impl<I> Body<I> {
         let mut incoming = vec![Vec::new(); self.values.len()];
         for &block in order {
             for edge in self[block].terminator.edges() {
-                for (parameter, &argument) in self[edge.target].parameters.iter().zip(&edge.arguments) {
+                for (parameter, &argument) in
+                    self[edge.target].parameters.iter().zip(&edge.arguments)
+                {
                     incoming[parameter.index()].push(argument);
                 }
             }
@@ -80,7 +82,8 @@ impl<I> Body<I> {
         let mut pending = Vec::new();
         for &block in &order {
             let block = &self[block];
-            pending.extend(block.instructions.iter().filter(|&&value| has_effect(&self[value].inst)));
+            pending
+                .extend(block.instructions.iter().filter(|&&value| has_effect(&self[value].inst)));
             pending.extend(block.terminator.operand());
             if matches!(block.terminator, Terminator::Check { .. }) {
                 pending.extend(block.instructions.last());

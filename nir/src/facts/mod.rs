@@ -169,7 +169,10 @@ impl Facts {
             (Kinds::FALSE, Constant::Bool(false)),
             (Kinds::TRUE, Constant::Bool(true)),
         ];
-        constants.into_iter().find(|(kinds, _)| only(Type::of(*kinds))).map(|(_, constant)| constant)
+        constants
+            .into_iter()
+            .find(|(kinds, _)| only(Type::of(*kinds)))
+            .map(|(_, constant)| constant)
     }
 
     pub fn is_constant(&self, ty: Type) -> bool {
@@ -179,7 +182,8 @@ impl Facts {
     /// The argument at a position, over all calls of the instance.
     pub fn argument(&self, instance: InstanceId, position: u32) -> Type {
         let instance = &self.instances[instance];
-        let passed = instance.arguments.get(position as usize).map_or(Type::NEVER, |&cell| self.cell(cell));
+        let passed =
+            instance.arguments.get(position as usize).map_or(Type::NEVER, |&cell| self.cell(cell));
         let ty = self.join(passed, self.cell(instance.spread));
         let may_be_absent = self.cell(instance.argument_count).number.low <= f64::from(position);
         if may_be_absent { ty.with(Kinds::UNDEFINED) } else { ty }
@@ -191,10 +195,14 @@ impl Facts {
         if site.is(SiteFlags::OPAQUE) {
             return Type::ANY;
         }
-        let stored = |name| site.properties.get(&name).map_or(Type::NEVER, |property| self.cell(property.value));
+        let stored = |name| {
+            site.properties.get(&name).map_or(Type::NEVER, |property| self.cell(property.value))
+        };
         match name {
             Name::Key(key) if program.keys[key].is_private() => stored(name),
-            Name::Key(key) if !program.keys[key].is_string() => self.join(stored(name), stored(Name::OtherSymbols)),
+            Name::Key(key) if !program.keys[key].is_string() => {
+                self.join(stored(name), stored(Name::OtherSymbols))
+            }
             Name::Key(_) | Name::Elements => self.join(stored(name), stored(Name::OtherStrings)),
             Name::OtherStrings | Name::OtherSymbols | Name::Compartment(_) => stored(name),
         }

@@ -15,7 +15,8 @@ const COUNTER: f64 = 140_737_488_355_327.0;
 const COUNTER_STEP: f64 = 4.0;
 
 /// Where a bound that keeps moving stops. One negative stop leaves room for an array's sentinels.
-const UPPER_STOPS: [f64; 9] = [-1.0, 0.0, 1.0, 255.0, 65535.0, INT32_MAX, UINT32_MAX, COUNTER, MAX_SAFE];
+const UPPER_STOPS: [f64; 9] =
+    [-1.0, 0.0, 1.0, 255.0, 65535.0, INT32_MAX, UINT32_MAX, COUNTER, MAX_SAFE];
 const LOWER_STOPS: [f64; 9] =
     [1.0, 0.0, -1.0, -65536.0, INT32_MIN + 2.0, INT32_MIN, -UINT32_MAX, -COUNTER, -MAX_SAFE];
 
@@ -118,10 +119,12 @@ impl Number {
     /// Moves each bound that has passed `previous` on to the next stop.
     pub fn widened(mut self, previous: Self) -> Self {
         if self.high > previous.high {
-            self.high = UPPER_STOPS.into_iter().find(|&stop| stop >= self.high).unwrap_or(f64::INFINITY);
+            self.high =
+                UPPER_STOPS.into_iter().find(|&stop| stop >= self.high).unwrap_or(f64::INFINITY);
         }
         if self.low < previous.low {
-            self.low = LOWER_STOPS.into_iter().find(|&stop| stop <= self.low).unwrap_or(f64::NEG_INFINITY);
+            self.low =
+                LOWER_STOPS.into_iter().find(|&stop| stop <= self.low).unwrap_or(f64::NEG_INFINITY);
         }
         self
     }
@@ -131,7 +134,8 @@ impl Number {
         let negative_zero = self.negative_zero && low <= 0.0 && high >= 0.0;
         let (low, high) = if self.fraction { (low, high) } else { (low.ceil(), high.floor()) };
         let range = Self::integers(self.low.max(low), self.high.min(high));
-        let range = if range.has_range() { Self { fraction: self.fraction, ..range } } else { Self::NONE };
+        let range =
+            if range.has_range() { Self { fraction: self.fraction, ..range } } else { Self::NONE };
         Self { negative_zero, ..range }
     }
 
@@ -151,20 +155,29 @@ impl Number {
     /// The hull of `operator` over the corners of two ranges.
     fn corners(self, other: Self, operator: fn(f64, f64) -> f64) -> Self {
         let nan = self.nan || other.nan;
-        let (Some(left), Some(right)) = (self.bounds(), other.bounds()) else { return Self { nan, ..Self::NONE } };
+        let (Some(left), Some(right)) = (self.bounds(), other.bounds()) else {
+            return Self { nan, ..Self::NONE };
+        };
         let results = [(left.0, right.0), (left.0, right.1), (left.1, right.0), (left.1, right.1)]
             .map(|(x, y)| operator(x, y));
         let range = if results.iter().any(|result| result.is_nan()) {
             Self { nan: true, ..Self::integers(f64::NEG_INFINITY, f64::INFINITY) }
         } else {
-            Self::integers(results.into_iter().fold(f64::INFINITY, f64::min), results.into_iter().fold(f64::NEG_INFINITY, f64::max))
+            Self::integers(
+                results.into_iter().fold(f64::INFINITY, f64::min),
+                results.into_iter().fold(f64::NEG_INFINITY, f64::max),
+            )
         };
         Self { fraction: self.fraction || other.fraction, nan: nan || range.nan, ..range }
     }
 
     pub fn negated(self) -> Self {
         let zero = if self.negative_zero { Self::exactly(0.0) } else { Self::NONE };
-        let mirrored = Self { fraction: self.fraction, nan: self.nan, ..Self::integers(-self.high, -self.low) };
+        let mirrored = Self {
+            fraction: self.fraction,
+            nan: self.nan,
+            ..Self::integers(-self.high, -self.low)
+        };
         Self { negative_zero: self.contains_zero(), ..mirrored.join(zero) }
     }
 
@@ -189,35 +202,50 @@ impl Number {
     }
 
     fn signs_may_differ(self, other: Self) -> bool {
-        (self.may_be_negative() && other.high >= 0.0) || (other.may_be_negative() && self.high >= 0.0)
+        (self.may_be_negative() && other.high >= 0.0)
+            || (other.may_be_negative() && self.high >= 0.0)
     }
 
     pub fn times(self, other: Self) -> Self {
         // Zero times infinity is NaN, which must not cost the range its sign.
-        let mut product = self.corners(other, |x, y| if x == 0.0 || y == 0.0 { 0.0 } else { x * y });
-        product.nan |= (self.may_be_zero() && other.may_be_infinite()) || (other.may_be_zero() && self.may_be_infinite());
+        let mut product =
+            self.corners(other, |x, y| if x == 0.0 || y == 0.0 { 0.0 } else { x * y });
+        product.nan |= (self.may_be_zero() && other.may_be_infinite())
+            || (other.may_be_zero() && self.may_be_infinite());
         let zero_by_sign = |zero: Self, factor: Self| {
-            (zero.contains_zero() && factor.may_be_negative()) || (zero.negative_zero && factor.high >= 0.0)
+            (zero.contains_zero() && factor.may_be_negative())
+                || (zero.negative_zero && factor.high >= 0.0)
         };
-        let underflows = self.fraction && other.fraction && product.contains_zero() && self.signs_may_differ(other);
-        product.negative_zero = zero_by_sign(self, other) || zero_by_sign(other, self) || underflows;
+        let underflows = self.fraction
+            && other.fraction
+            && product.contains_zero()
+            && self.signs_may_differ(other);
+        product.negative_zero =
+            zero_by_sign(self, other) || zero_by_sign(other, self) || underflows;
         product
     }
 
     pub fn divided_by(self, other: Self) -> Self {
         if other.may_be_zero() {
             let signed = self.may_be_negative() || other.may_be_negative();
-            return if signed { Self::ANY } else { Self { low: 0.0, negative_zero: false, ..Self::ANY } };
+            return if signed {
+                Self::ANY
+            } else {
+                Self { low: 0.0, negative_zero: false, ..Self::ANY }
+            };
         }
         let mut quotient = self.corners(other, |x, y| x / y);
-        quotient.fraction = quotient.has_range() && (quotient.low != quotient.high || quotient.low.trunc() != quotient.low);
+        quotient.fraction = quotient.has_range()
+            && (quotient.low != quotient.high || quotient.low.trunc() != quotient.low);
         quotient.negative_zero = quotient.contains_zero() && self.signs_may_differ(other);
         quotient
     }
 
     pub fn remainder(self, other: Self) -> Self {
         let nan = self.nan || other.nan || other.may_be_zero() || self.may_be_infinite();
-        let (Some((low, high)), Some(divisor)) = (self.bounds(), other.bounds()) else { return Self::NAN };
+        let (Some((low, high)), Some(divisor)) = (self.bounds(), other.bounds()) else {
+            return Self::NAN;
+        };
         let fraction = self.fraction || other.fraction;
         let largest = divisor.0.abs().max(divisor.1.abs());
         let limit = if fraction || largest > MAX_SAFE { largest } else { (largest - 1.0).max(0.0) };
@@ -234,12 +262,16 @@ impl Number {
     }
 
     pub fn extreme(self, other: Self, pick: fn(f64, f64) -> f64) -> Self {
-        Self { negative_zero: self.negative_zero || other.negative_zero, ..self.corners(other, pick) }
+        Self {
+            negative_zero: self.negative_zero || other.negative_zero,
+            ..self.corners(other, pick)
+        }
     }
 
     /// `Math.floor`, `Math.ceil` or `Math.trunc`.
     pub fn rounded(self, round: fn(f64) -> f64) -> Self {
-        let rounds_up_to_zero = self.fraction && self.low < 0.0 && self.high > -1.0 && round(-0.5) == 0.0;
+        let rounds_up_to_zero =
+            self.fraction && self.low < 0.0 && self.high > -1.0 && round(-0.5) == 0.0;
         let range = Self::integers(round(self.low), round(self.high));
         Self { negative_zero: self.negative_zero || rounds_up_to_zero, nan: self.nan, ..range }
     }
@@ -251,7 +283,12 @@ impl Number {
 
     pub fn square_root(self) -> Self {
         let range = Self::integers(0.0, self.high.max(0.0).sqrt());
-        Self { fraction: true, negative_zero: self.negative_zero, nan: self.nan || self.low < 0.0, ..range }
+        Self {
+            fraction: true,
+            negative_zero: self.negative_zero,
+            nan: self.nan || self.low < 0.0,
+            ..range
+        }
     }
 
     /// After wrapping into `target`, as ToInt32 and ToUint32 do.
@@ -266,7 +303,8 @@ impl Number {
 
     pub fn bit_and(self, other: Self) -> Self {
         let masks = [self, other].map(|side| side.wrapped(Self::INT32));
-        let limit = masks.into_iter().filter(|mask| mask.low >= 0.0).map(|mask| mask.high).reduce(f64::min);
+        let limit =
+            masks.into_iter().filter(|mask| mask.low >= 0.0).map(|mask| mask.high).reduce(f64::min);
         limit.map_or(Self::INT32, |limit| Self::integers(0.0, limit))
     }
 
@@ -286,7 +324,8 @@ impl Number {
     /// The powers of two that a shift by this count multiplies or divides by.
     fn shift_factors(self) -> Self {
         let count = self.wrapped(Self::INT32);
-        let count = if count.is_integer_within(0.0, 31.0) { count } else { Self::integers(0.0, 31.0) };
+        let count =
+            if count.is_integer_within(0.0, 31.0) { count } else { Self::integers(0.0, 31.0) };
         Self::exactly(2.0).power(count)
     }
 
@@ -300,7 +339,9 @@ impl Number {
 
     /// Whether `self < other`, or `<=`, may hold, and whether it may fail.
     pub fn outcomes_of_less(self, other: Self, or_equal: bool) -> (bool, bool) {
-        let (Some(left), Some(right)) = (self.bounds(), other.bounds()) else { return (false, true) };
+        let (Some(left), Some(right)) = (self.bounds(), other.bounds()) else {
+            return (false, true);
+        };
         let less = |x: f64, y: f64| if or_equal { x <= y } else { x < y };
         (less(left.0, right.1), self.nan || other.nan || !less(left.1, right.0))
     }

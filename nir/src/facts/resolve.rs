@@ -16,7 +16,10 @@ pub enum Resolution {
     /// A data property of this static prototype.
     Inherited(SiteId),
     /// Static functions, if there are any.
-    Accessor { getter: Option<SiteId>, setter: Option<SiteId> },
+    Accessor {
+        getter: Option<SiteId>,
+        setter: Option<SiteId>,
+    },
     /// The `length` of an array or a typed array.
     Length,
     Absent,
@@ -28,11 +31,16 @@ impl Facts {
     /// Whether some of the site's objects may have an own property with this key.
     pub fn may_own(&self, program: &Program, id: SiteId, key: KeyId) -> bool {
         let site = &self.sites[id];
-        let has_accessor = |name| site.properties.get(&name).is_some_and(|property| property.accessors.is_some());
+        let has_accessor =
+            |name| site.properties.get(&name).is_some_and(|property| property.accessors.is_some());
         site.born.contains_key(&key)
             || self.is_implicit(id, key)
             || has_accessor(Name::Key(key))
-            || has_accessor(if program.keys[key].is_string() { Name::OtherStrings } else { Name::OtherSymbols })
+            || has_accessor(if program.keys[key].is_string() {
+                Name::OtherStrings
+            } else {
+                Name::OtherSymbols
+            })
             || !self.content(program, id, Name::Key(key)).is_never()
     }
 
@@ -60,7 +68,10 @@ impl Facts {
         for _ in 0..MAX_CHAIN {
             let site = &self.sites[holder];
             let own = holder == receiver;
-            if own && key == self.names.length && matches!(site.kind, Kind::Array | Kind::TypedArray) {
+            if own
+                && key == self.names.length
+                && matches!(site.kind, Kind::Array | Kind::TypedArray)
+            {
                 return Resolution::Length;
             }
             if !own && !site.keeps_fields() {
@@ -68,7 +79,8 @@ impl Facts {
             }
             match site.born.get(&key) {
                 Some(attributes) if attributes & attribute::ACCESSOR != 0 => {
-                    let resolved = self.resolve_accessor(holder, key).filter(|_| site.keeps_fields());
+                    let resolved =
+                        self.resolve_accessor(holder, key).filter(|_| site.keeps_fields());
                     return resolved.unwrap_or(Resolution::Unknown);
                 }
                 Some(_) if site.is(SiteFlags::FOREIGN) => break,

@@ -8,7 +8,8 @@ use crate::Test;
 impl Facts {
     /// The part of `ty` for which the test holds, or the part for which it fails.
     pub fn tested(&self, ty: Type, test: Test, holds: bool) -> Type {
-        let by_kinds = |kinds: Kinds| if holds { Type::of(ty.kinds & kinds) } else { ty.without(kinds) };
+        let by_kinds =
+            |kinds: Kinds| if holds { Type::of(ty.kinds & kinds) } else { ty.without(kinds) };
         let by_cell = |matches: fn(Kind) -> bool| {
             let side = if holds { ty.objects() } else { ty };
             self.keep_sites(side, |site| matches(self.sites[site].kind) == holds)
@@ -30,8 +31,12 @@ impl Facts {
             (Test::IsFunction, _) => by_cell(|kind| kind == Kind::Function),
             (Test::IsArray, _) => by_cell(|kind| kind == Kind::Array),
             (Test::IsTypedArray, _) => by_cell(|kind| kind == Kind::TypedArray),
-            (Test::TypeOfObject, true) => by_cell(|kind| kind != Kind::Function).with(ty.kinds & Kinds::NULL),
-            (Test::TypeOfObject, false) => by_cell(|kind| kind != Kind::Function).without(Kinds::NULL),
+            (Test::TypeOfObject, true) => {
+                by_cell(|kind| kind != Kind::Function).with(ty.kinds & Kinds::NULL)
+            }
+            (Test::TypeOfObject, false) => {
+                by_cell(|kind| kind != Kind::Function).without(Kinds::NULL)
+            }
         }
     }
 
@@ -44,13 +49,21 @@ impl Facts {
             return Type { number, strings, ..ty.without(falsy_kinds) };
         }
         let number = Number { nan: ty.number.nan, fraction: false, ..ty.number.clamped(0.0, 0.0) };
-        Type { number, strings, ..Type::of(ty.kinds & (falsy_kinds | Kinds::STRING | Kinds::BIGINT)) }
+        Type {
+            number,
+            strings,
+            ..Type::of(ty.kinds & (falsy_kinds | Kinds::STRING | Kinds::BIGINT))
+        }
     }
 
     /// The part of `ty` that may be strictly equal to some value of `other`.
     pub fn equal_part(&self, ty: Type, other: Type) -> Type {
         let shared = |mine: SetId, theirs: SetId, anything: bool| {
-            if anything { mine } else { self.sets.filter(mine, |member| self.sets.contains(theirs, member)) }
+            if anything {
+                mine
+            } else {
+                self.sets.filter(mine, |member| self.sets.contains(theirs, member))
+            }
         };
         let mut kinds = ty.kinds & other.kinds;
         kinds.set(Kinds::STRING, ty.may_be(Kinds::STRING) && other.may_be_string());
@@ -58,7 +71,10 @@ impl Facts {
         kinds.set(Kinds::DYNAMIC, ty.may_be(Kinds::DYNAMIC) && other.may_be_object());
         Type {
             kinds,
-            number: other.number.bounds().map_or(Number::NONE, |(low, high)| ty.number.clamped(low, high)),
+            number: other
+                .number
+                .bounds()
+                .map_or(Number::NONE, |(low, high)| ty.number.clamped(low, high)),
             strings: shared(ty.strings, other.strings, other.may_be(Kinds::STRING)),
             symbols: shared(ty.symbols, other.symbols, other.may_be(Kinds::SYMBOL)),
             sites: shared(ty.sites, other.sites, other.may_be(Kinds::DYNAMIC)),
@@ -70,7 +86,8 @@ impl Facts {
         if !self.is_constant(other) {
             return ty;
         }
-        let less = |mine, theirs| self.sets.filter(mine, |member| !self.sets.contains(theirs, member));
+        let less =
+            |mine, theirs| self.sets.filter(mine, |member| !self.sets.contains(theirs, member));
         Type {
             kinds: ty.kinds - other.kinds,
             number: other.number.constant().map_or(ty.number, |value| ty.number.without(value)),

@@ -64,10 +64,17 @@ impl Type {
     pub const BOOLEAN: Self = Self::of(Kinds::BOOLEAN);
     pub const STRING: Self = Self::of(Kinds::STRING);
     pub const NUMBER: Self = Self::number(Number::ANY);
-    pub const ANY: Self = Self { number: Number::ANY, ..Self::of(Kinds::all().difference(Kinds::HOLE)) };
+    pub const ANY: Self =
+        Self { number: Number::ANY, ..Self::of(Kinds::all().difference(Kinds::HOLE)) };
 
     pub const fn of(kinds: Kinds) -> Self {
-        Self { kinds, number: Number::NONE, strings: SetId::EMPTY, symbols: SetId::EMPTY, sites: SetId::EMPTY }
+        Self {
+            kinds,
+            number: Number::NONE,
+            strings: SetId::EMPTY,
+            symbols: SetId::EMPTY,
+            sites: SetId::EMPTY,
+        }
     }
 
     pub const fn number(number: Number) -> Self {
@@ -148,7 +155,8 @@ impl Type {
         if self.may_be_string() {
             return Number::ANY;
         }
-        let conversions = [(Kinds::UNDEFINED, f64::NAN), (Kinds::NULL | Kinds::FALSE, 0.0), (Kinds::TRUE, 1.0)];
+        let conversions =
+            [(Kinds::UNDEFINED, f64::NAN), (Kinds::NULL | Kinds::FALSE, 0.0), (Kinds::TRUE, 1.0)];
         let possible = conversions.into_iter().filter(|(kinds, _)| self.may_be(*kinds));
         possible.fold(self.number, |number, (_, value)| number.join(Number::exactly(value)))
     }
@@ -170,7 +178,8 @@ impl Default for Sets {
 impl Sets {
     fn intern(&self, sorted: &[u32]) -> SetId {
         let mut members = self.members.borrow_mut();
-        let index = members.get_index_of(sorted).unwrap_or_else(|| members.insert_full(sorted.into()).0);
+        let index =
+            members.get_index_of(sorted).unwrap_or_else(|| members.insert_full(sorted.into()).0);
         SetId(index as u32)
     }
 
@@ -228,11 +237,16 @@ impl Sets {
         let joined = Type {
             kinds,
             number: left.number.join(right.number),
-            strings: if any_string { SetId::EMPTY } else { self.union(left.strings, right.strings) },
+            strings: if any_string {
+                SetId::EMPTY
+            } else {
+                self.union(left.strings, right.strings)
+            },
             symbols: self.union(left.symbols, right.symbols),
             sites: self.union(left.sites, right.sites),
         };
-        let overflows = joined.strings != left.strings && self.members(joined.strings).len() > MAX_STRINGS;
+        let overflows =
+            joined.strings != left.strings && self.members(joined.strings).len() > MAX_STRINGS;
         if overflows { joined.with(Kinds::STRING) } else { joined }
     }
 }

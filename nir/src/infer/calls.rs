@@ -45,7 +45,12 @@ impl Analysis<'_> {
         body
     }
 
-    fn new_instance(&mut self, function: FunctionId, closure: Option<SiteId>, parent: Option<InstanceId>) -> InstanceId {
+    fn new_instance(
+        &mut self,
+        function: FunctionId,
+        closure: Option<SiteId>,
+        parent: Option<InstanceId>,
+    ) -> InstanceId {
         let body = self.body_of(function);
         let instance = Instance {
             function,
@@ -72,7 +77,15 @@ impl Analysis<'_> {
     pub(super) fn start_program(&mut self) {
         let entry = self.new_instance(self.program.entry, None, None);
         self.facts.entry = entry;
-        self.pass(entry, Arguments { this: Type::UNDEFINED, new_target: Type::UNDEFINED, listed: &[], spread: None });
+        self.pass(
+            entry,
+            Arguments {
+                this: Type::UNDEFINED,
+                new_target: Type::UNDEFINED,
+                listed: &[],
+                spread: None,
+            },
+        );
     }
 
     fn shared_instance(&mut self, site: SiteId, function: FunctionId) -> InstanceId {
@@ -94,13 +107,20 @@ impl Analysis<'_> {
         if declared.cloning == Cloning::Shared || !self.options.infer {
             return self.shared_instance(site, function);
         }
-        let budget = if declared.flags.contains(FunctionFlags::BUILT_IN) { MAX_PACKAGE_CLONES } else { MAX_PROGRAM_CLONES };
+        let budget = if declared.flags.contains(FunctionFlags::BUILT_IN) {
+            MAX_PACKAGE_CLONES
+        } else {
+            MAX_PROGRAM_CLONES
+        };
         let instances = &self.facts.instances;
-        let mut ancestors = std::iter::successors(Some(caller), |&instance| instances[instance].parent);
+        let mut ancestors =
+            std::iter::successors(Some(caller), |&instance| instances[instance].parent);
         let count = self.contexts.clone_counts.entry(function).or_default();
         let instance = match ancestors.find(|&ancestor| instances[ancestor].closure == Some(site)) {
             Some(recursion) => recursion,
-            None if *count >= budget || instances[caller].depth >= MAX_DEPTH => self.shared_instance(site, function),
+            None if *count >= budget || instances[caller].depth >= MAX_DEPTH => {
+                self.shared_instance(site, function)
+            }
             None => {
                 *count += 1;
                 let clone = self.new_instance(function, Some(site), Some(caller));
@@ -113,7 +133,8 @@ impl Analysis<'_> {
     }
 
     fn pass(&mut self, instance: InstanceId, arguments: Arguments) {
-        let &Instance { this, new_target, argument_count, spread, .. } = &self.facts.instances[instance];
+        let &Instance { this, new_target, argument_count, spread, .. } =
+            &self.facts.instances[instance];
         self.write(this, arguments.this);
         self.write(new_target, arguments.new_target);
         let listed = arguments.listed.len() as f64;
@@ -134,7 +155,8 @@ impl Analysis<'_> {
     /// The arguments of the running instance at the given positions.
     pub(super) fn arguments(&mut self, positions: std::ops::Range<u32>) -> Type {
         let facts = &self.facts.instances[self.task.instance];
-        let listed = facts.arguments.iter().take(positions.end as usize).skip(positions.start as usize);
+        let listed =
+            facts.arguments.iter().take(positions.end as usize).skip(positions.start as usize);
         let cells: Vec<_> = listed.copied().chain([facts.spread]).collect();
         self.read(facts.argument_count);
         cells.into_iter().fold(Type::NEVER, |sofar, cell| {
@@ -151,15 +173,24 @@ impl Analysis<'_> {
     /// Analyses an exposed function for any caller.
     pub(super) fn call_from_anywhere(&mut self, site: SiteId) {
         let Some(function) = self.facts.sites[site].function else { return };
-        let constructs = self.program.functions[function].flags.contains(FunctionFlags::CONSTRUCTOR);
-        let new_target = if constructs { Type::UNDEFINED.with(Kinds::DYNAMIC) } else { Type::UNDEFINED };
+        let constructs =
+            self.program.functions[function].flags.contains(FunctionFlags::CONSTRUCTOR);
+        let new_target =
+            if constructs { Type::UNDEFINED.with(Kinds::DYNAMIC) } else { Type::UNDEFINED };
         let instance = self.entered_instance(site, function);
-        self.pass(instance, Arguments { this: Type::ANY, new_target, listed: &[], spread: Some(Type::ANY) });
+        self.pass(
+            instance,
+            Arguments { this: Type::ANY, new_target, listed: &[], spread: Some(Type::ANY) },
+        );
         self.expose_cell(self.facts.instances[instance].result);
     }
 
     fn call_unknown(&mut self, arguments: Arguments) -> Type {
-        for &ty in [arguments.this, arguments.new_target].iter().chain(arguments.listed).chain(&arguments.spread) {
+        for &ty in [arguments.this, arguments.new_target]
+            .iter()
+            .chain(arguments.listed)
+            .chain(&arguments.spread)
+        {
             self.expose(ty);
         }
         Type::ANY
@@ -172,7 +203,9 @@ impl Analysis<'_> {
 
     pub(super) fn note_reentry(&mut self) {
         let instance = &mut self.facts.instances[self.task.instance];
-        instance.reentrant.extend(instance.body[self.task.block].instructions.get(self.task.index as usize));
+        instance
+            .reentrant
+            .extend(instance.body[self.task.block].instructions.get(self.task.index as usize));
     }
 
     /// Whether compiled code can tell the site's functions from the other objects in `ty`.
@@ -188,7 +221,8 @@ impl Analysis<'_> {
         if callee.may_be_object() {
             self.note_reentry();
         }
-        let mut result = if callee.may_be(Kinds::DYNAMIC) { self.call_unknown(arguments) } else { Type::NEVER };
+        let mut result =
+            if callee.may_be(Kinds::DYNAMIC) { self.call_unknown(arguments) } else { Type::NEVER };
         for site in self.facts.sites_of(callee) {
             if let Some(function) = self.facts.sites[site].function {
                 let instance = self.entered_instance(site, function);
@@ -200,12 +234,20 @@ impl Analysis<'_> {
     }
 
     /// For `receiver.key(...)`: each part of the receiver, with the callees that it may supply.
-    fn method_owners(&mut self, body: &Body, callee: ValueId, this: ValueId) -> Option<Vec<(Type, Option<Type>)>> {
+    fn method_owners(
+        &mut self,
+        body: &Body,
+        callee: ValueId,
+        this: ValueId,
+    ) -> Option<Vec<(Type, Option<Type>)>> {
         let read = &body[unnarrowed(body, callee)];
-        if read.inst != Op::Get(Access::Ordinary) || unnarrowed(body, read.operands[0]) != unnarrowed(body, this) {
+        if read.inst != Op::Get(Access::Ordinary)
+            || unnarrowed(body, read.operands[0]) != unnarrowed(body, this)
+        {
             return None;
         }
-        let key = constant_key(body, read.operands[1]).filter(|&key| !self.program.keys[key].is_numeric())?;
+        let key = constant_key(body, read.operands[1])
+            .filter(|&key| !self.program.keys[key].is_numeric())?;
         let parts = self.search_parts(self.type_of(this), Selector::Key(key), Access::Ordinary);
         Some(parts.into_iter().map(|(part, found)| (part, found.plain())).collect())
     }
@@ -213,32 +255,47 @@ impl Analysis<'_> {
     /// The receivers on which `callee` is the method, or on which a `Dynamic` one is.
     fn owners_of(&self, owners: &[(Type, Option<Type>)], callee: Option<SiteId>) -> Type {
         let supplies = |methods: Type| {
-            methods.may_be(Kinds::DYNAMIC) || callee.is_some_and(|site| self.facts.sets.contains(methods.sites, site.0))
+            methods.may_be(Kinds::DYNAMIC)
+                || callee.is_some_and(|site| self.facts.sets.contains(methods.sites, site.0))
         };
         let matching = owners.iter().filter(|(_, methods)| methods.is_none_or(supplies));
         matching.fold(Type::NEVER, |sofar, (part, _)| self.join(sofar, *part))
     }
 
     /// `Call` and `Construct`.
-    pub(super) fn call(&mut self, body: &Body, value: ValueId, constructs: bool, is_spread: bool) -> Type {
+    pub(super) fn call(
+        &mut self,
+        body: &Body,
+        value: ValueId,
+        constructs: bool,
+        is_spread: bool,
+    ) -> Type {
         let operands = &body[value].operands;
         let types: Vec<Type> = operands.iter().map(|&operand| self.type_of(operand)).collect();
         let (callee, receiver) = (types[0], types[1]);
         let spread = is_spread.then(|| self.elements_of(types[2]).without(Kinds::HOLE));
         let listed = if is_spread { &[] } else { &types[2..] };
-        let owners = if constructs { None } else { self.method_owners(body, operands[0], operands[1]) };
+        let owners =
+            if constructs { None } else { self.method_owners(body, operands[0], operands[1]) };
         let arguments_for = |analysis: &Self, site: Option<SiteId>| {
             let receiver = match (&owners, site) {
                 (Some(owners), _) => analysis.owners_of(owners, site),
-                (None, Some(site)) if constructs && operands[0] == operands[1] => analysis.facts.site_type(site),
+                (None, Some(site)) if constructs && operands[0] == operands[1] => {
+                    analysis.facts.site_type(site)
+                }
                 (None, _) => receiver,
             };
-            let (this, new_target) = if constructs { (Type::UNDEFINED, receiver.objects()) } else { (receiver, Type::UNDEFINED) };
+            let (this, new_target) = if constructs {
+                (Type::UNDEFINED, receiver.objects())
+            } else {
+                (receiver, Type::UNDEFINED)
+            };
             Arguments { this, new_target, listed, spread }
         };
 
         let is_dynamic = callee.may_be(Kinds::DYNAMIC);
-        let mut result = if is_dynamic { self.call_unknown(arguments_for(self, None)) } else { Type::NEVER };
+        let mut result =
+            if is_dynamic { self.call_unknown(arguments_for(self, None)) } else { Type::NEVER };
         let callable = |site: SiteId| {
             let function = self.facts.sites[site].function?;
             let flags = self.program.functions[function].flags;
@@ -254,14 +311,15 @@ impl Analysis<'_> {
             }
             // The `Dynamic` callee may be this very function, with a receiver that is not listed.
             let may_be_dynamic = is_dynamic && self.flags_of(site).contains(SiteFlags::EXPOSED);
-            let instance = if through_entries || may_be_dynamic || !self.is_identifiable(site, callee) {
-                targets.indirect = true;
-                self.entered_instance(site, function)
-            } else {
-                let instance = self.instance_for(value, site, function);
-                targets.direct.push((site, instance));
-                instance
-            };
+            let instance =
+                if through_entries || may_be_dynamic || !self.is_identifiable(site, callee) {
+                    targets.indirect = true;
+                    self.entered_instance(site, function)
+                } else {
+                    let instance = self.instance_for(value, site, function);
+                    targets.direct.push((site, instance));
+                    instance
+                };
             let returned = self.result_of(instance, arguments);
             result = self.join(result, returned);
         }

@@ -12,8 +12,16 @@ use crate::{Access, Body, Constant, Definition, FunctionId, KeyId, Op, unnarrowe
 
 /// What a constructor does with `this`, in order.
 enum Step {
-    Define { value: ValueId, key: KeyId, attributes: u8, is_undefined: bool },
-    Assign { value: ValueId, key: KeyId },
+    Define {
+        value: ValueId,
+        key: KeyId,
+        attributes: u8,
+        is_undefined: bool,
+    },
+    Assign {
+        value: ValueId,
+        key: KeyId,
+    },
     /// A read, or a store that may not happen.
     Touch(KeyId),
     Escape,
@@ -29,10 +37,13 @@ pub(super) struct Layout {
 fn find_this(body: &Body, order: &[BlockId]) -> Option<ValueId> {
     let is_this = |value: &ValueId| match body[*value].inst {
         Op::BindThis => true,
-        Op::Construct { .. } => body[unnarrowed(body, body[*value].operands[1])].inst == Op::NewTarget,
+        Op::Construct { .. } => {
+            body[unnarrowed(body, body[*value].operands[1])].inst == Op::NewTarget
+        }
         _ => false,
     };
-    let mut candidates = order.iter().flat_map(|&block| &body[block].instructions).copied().filter(is_this);
+    let mut candidates =
+        order.iter().flat_map(|&block| &body[block].instructions).copied().filter(is_this);
     candidates.next().filter(|_| candidates.next().is_none())
 }
 
@@ -43,9 +54,16 @@ fn step_at(body: &Body, value: ValueId, this: ValueId, certain: bool) -> Option<
     if !operands.iter().any(is_this) {
         return None;
     }
-    let key = operands.get(1).and_then(|&key| constant_key(body, key)).filter(|_| !operands[1..].iter().any(is_this));
+    let key = operands
+        .get(1)
+        .and_then(|&key| constant_key(body, key))
+        .filter(|_| !operands[1..].iter().any(is_this));
     Some(match (&body[value].inst, key) {
-        (Op::Narrow { .. } | Op::Test(_) | Op::Keep(_), _) if !operands[1..].iter().any(is_this) => return None,
+        (Op::Narrow { .. } | Op::Test(_) | Op::Keep(_), _)
+            if !operands[1..].iter().any(is_this) =>
+        {
+            return None;
+        }
         (Op::ConstructResult, _) if is_undefined(operands[0]) => return None,
         (&Op::Define { definition: Definition::Data, attributes }, Some(key)) if certain => {
             Step::Define { value, key, attributes, is_undefined: is_undefined(operands[2]) }
@@ -59,17 +77,27 @@ fn step_at(body: &Body, value: ValueId, this: ValueId, certain: bool) -> Option<
 fn steps_of(body: &Body) -> Vec<Step> {
     let flow = Flow::of(body);
     let Some(this) = find_this(body, &flow.order) else { return vec![Step::Escape] };
-    let returns = flow.order.iter().filter(|&&block| matches!(body[block].terminator, Terminator::Return(_)));
+    let returns =
+        flow.order.iter().filter(|&&block| matches!(body[block].terminator, Terminator::Return(_)));
     let exit = returns.copied().reduce(|left, right| flow.common_dominator(left, right));
     let loop_depths = flow.loop_depths();
     let mut steps = Vec::new();
     for &block in &flow.order {
         // A store that a `check` follows may fail, and the constructor carry on.
         let catches = matches!(body[block].terminator, Terminator::Check { .. });
-        let certain = loop_depths[block.index()] == 0 && !catches && exit.is_some_and(|exit| flow.dominates(block, exit));
-        steps.extend(body[block].instructions.iter().filter_map(|&value| step_at(body, value, this, certain)));
+        let certain = loop_depths[block.index()] == 0
+            && !catches
+            && exit.is_some_and(|exit| flow.dominates(block, exit));
+        steps.extend(
+            body[block]
+                .instructions
+                .iter()
+                .filter_map(|&value| step_at(body, value, this, certain)),
+        );
         let escapes = match body[block].terminator {
-            Terminator::Return(Some(result)) => unnarrowed(body, result) != this && body[result].inst != Op::ConstructResult,
+            Terminator::Return(Some(result)) => {
+                unnarrowed(body, result) != this && body[result].inst != Op::ConstructResult
+            }
             ref other => other.uses().any(|used| unnarrowed(body, used) == this),
         };
         steps.extend(escapes.then_some(Step::Escape));
@@ -93,7 +121,10 @@ impl Analysis<'_> {
                 return chain;
             }
             let parent = self.read(self.facts.sites[site].prototype);
-            current = self.facts.only_site(parent).filter(|_| !self.flags_of(site).contains(SiteFlags::OPAQUE));
+            current = self
+                .facts
+                .only_site(parent)
+                .filter(|_| !self.flags_of(site).contains(SiteFlags::OPAQUE));
         }
         vec![base_function]
     }
@@ -101,10 +132,16 @@ impl Analysis<'_> {
     /// Whether assigning to `key` certainly makes an own data property.
     fn assignment_defines(&mut self, prototype: Type, key: KeyId) -> bool {
         !self.program.keys[key].is_private()
-            && self.search_parts(prototype.objects(), Selector::Key(key), Access::Ordinary).iter().all(|(part, found)| {
-                let may_be_frozen = self.facts.sites_of(*part).any(|site| self.facts.sites[site].is(SiteFlags::RESHAPED));
-                found.plain().is_some() && !(may_be_frozen && found.may_exist())
-            })
+            && self
+                .search_parts(prototype.objects(), Selector::Key(key), Access::Ordinary)
+                .iter()
+                .all(|(part, found)| {
+                    let may_be_frozen = self
+                        .facts
+                        .sites_of(*part)
+                        .any(|site| self.facts.sites[site].is(SiteFlags::RESHAPED));
+                    found.plain().is_some() && !(may_be_frozen && found.may_exist())
+                })
     }
 
     fn layout_for(&mut self, new_target: SiteId, prototype: Type) -> Layout {
@@ -115,7 +152,9 @@ impl Analysis<'_> {
             let Some(body) = self.program.functions[function].body.clone() else { break };
             for step in steps_of(&body) {
                 let (value, key, defined, is_undefined) = match step {
-                    Step::Define { value, key, attributes, is_undefined } => (value, key, Some(attributes), is_undefined),
+                    Step::Define { value, key, attributes, is_undefined } => {
+                        (value, key, Some(attributes), is_undefined)
+                    }
                     Step::Assign { value, key } => (value, key, None, false),
                     Step::Touch(key) if layout.fields.iter().any(|(field, _)| *field == key) => {
                         unseen.retain(|(field, _)| *field != key);
@@ -123,14 +162,25 @@ impl Analysis<'_> {
                     }
                     Step::Touch(_) | Step::Escape => return layout,
                 };
-                match layout.fields.iter().find(|(field, _)| *field == key).map(|(_, attributes)| *attributes) {
+                match layout
+                    .fields
+                    .iter()
+                    .find(|(field, _)| *field == key)
+                    .map(|(_, attributes)| *attributes)
+                {
                     None if self.program.keys[key].is_numeric() => return layout,
-                    None if defined.is_none() && !self.assignment_defines(prototype, key) => return layout,
+                    None if defined.is_none() && !self.assignment_defines(prototype, key) => {
+                        return layout;
+                    }
                     None => layout.fields.push((key, defined.unwrap_or(attribute::PLAIN))),
                     Some(attributes) if attributes & attribute::WRITABLE == 0 => return layout,
-                    Some(attributes) if defined.is_some_and(|defined| defined != attributes) => return layout,
+                    Some(attributes) if defined.is_some_and(|defined| defined != attributes) => {
+                        return layout;
+                    }
                     Some(_) => {
-                        let Some(index) = unseen.iter().position(|(field, _)| *field == key) else { continue };
+                        let Some(index) = unseen.iter().position(|(field, _)| *field == key) else {
+                            continue;
+                        };
                         layout.initializers[unseen.swap_remove(index).1].1 = Initializer::Unseen;
                     }
                 }
@@ -150,22 +200,28 @@ impl Analysis<'_> {
         if declared.is_never() {
             return Type::NEVER;
         }
-        let fallback = if declared.primitives().is_never() { Type::NEVER } else { self.anchor(Anchor::ObjectPrototype) };
+        let fallback = if declared.primitives().is_never() {
+            Type::NEVER
+        } else {
+            self.anchor(Anchor::ObjectPrototype)
+        };
         let prototype = self.join(declared.objects(), fallback);
         let layout = self.layout_for(new_target, prototype);
         let instance = self.task.instance;
-        let known = self.facts.instances[instance].allocations.get(&(value, Some(new_target))).copied();
+        let known =
+            self.facts.instances[instance].allocations.get(&(value, Some(new_target))).copied();
         // Facts that rule out the old layout start a new site; the old one then makes no objects.
-        let site = known.filter(|site| self.heap.instance_layouts[site] == layout).unwrap_or_else(|| {
-            let site = self.new_site(Kind::Object, SiteFlags::empty());
-            let facts = &mut self.facts.sites[site];
-            facts.origin = Some((instance, value));
-            facts.born.extend(layout.fields.iter().copied());
-            facts.initializers.extend(layout.initializers.iter().copied());
-            self.heap.instance_layouts.insert(site, layout);
-            self.facts.instances[instance].allocations.insert((value, Some(new_target)), site);
-            site
-        });
+        let site =
+            known.filter(|site| self.heap.instance_layouts[site] == layout).unwrap_or_else(|| {
+                let site = self.new_site(Kind::Object, SiteFlags::empty());
+                let facts = &mut self.facts.sites[site];
+                facts.origin = Some((instance, value));
+                facts.born.extend(layout.fields.iter().copied());
+                facts.initializers.extend(layout.initializers.iter().copied());
+                self.heap.instance_layouts.insert(site, layout);
+                self.facts.instances[instance].allocations.insert((value, Some(new_target)), site);
+                site
+            });
         self.give_prototype(site, prototype);
         self.facts.site_type(site)
     }
@@ -174,9 +230,16 @@ impl Analysis<'_> {
         let instance = &self.facts.instances[self.task.instance];
         let (this, new_target) = (instance.this, instance.new_target);
         let new_target = self.read(new_target);
-        let mut result = if new_target.may_be(Kinds::UNDEFINED) { self.read(this) } else { Type::NEVER };
-        let is_known = |analysis: &mut Self, target| analysis.options.infer && analysis.is_identifiable(target, new_target);
-        let unknown = self.facts.sites_of(new_target).filter(|&target| !is_known(self, target)).collect::<Vec<_>>();
+        let mut result =
+            if new_target.may_be(Kinds::UNDEFINED) { self.read(this) } else { Type::NEVER };
+        let is_known = |analysis: &mut Self, target| {
+            analysis.options.infer && analysis.is_identifiable(target, new_target)
+        };
+        let unknown = self
+            .facts
+            .sites_of(new_target)
+            .filter(|&target| !is_known(self, target))
+            .collect::<Vec<_>>();
         for &target in &unknown {
             self.expose(self.facts.site_type(target));
         }
@@ -200,6 +263,10 @@ impl Analysis<'_> {
     pub(super) fn construct_result(&mut self, returned: Type, this: Type) -> Type {
         let new_target = self.read(self.facts.instances[self.task.instance].new_target);
         let plain = if new_target.may_be(Kinds::UNDEFINED) { returned } else { returned.objects() };
-        if new_target.may_be_object() && !returned.primitives().is_never() { self.join(plain, this) } else { plain }
+        if new_target.may_be_object() && !returned.primitives().is_never() {
+            self.join(plain, this)
+        } else {
+            plain
+        }
     }
 }

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 
 use super::Analysis;
 use super::lookup::Selector;
-use crate::facts::{CellId, Name, SiteFlags, SiteId, Type};
 use crate::KeyId;
+use crate::facts::{CellId, Name, SiteFlags, SiteId, Type};
 
 #[derive(Default)]
 pub(super) struct Exposure {
@@ -68,7 +68,8 @@ impl Analysis<'_> {
             return;
         }
         let facts = &self.facts.sites[site];
-        let (prototype, is_function, is_package) = (facts.prototype, facts.function.is_some(), facts.declaration.is_some());
+        let (prototype, is_function, is_package) =
+            (facts.prototype, facts.function.is_some(), facts.declaration.is_some());
         let mut names: Vec<Name> = facts.properties.keys().copied().collect();
         if is_package {
             names.extend(facts.born.keys().map(|&key| Name::Key(key)));
@@ -145,8 +146,12 @@ impl Analysis<'_> {
                 self.facts.reads_computed_names = true;
                 // A table keyed by arbitrary text does meet the names that all objects inherit.
                 let root = self.anchor(Anchor::ObjectPrototype);
-                let inherited = self.facts.sites_of(root).flat_map(|site| self.facts.sites[site].born.keys().copied());
-                let keys: Vec<KeyId> = inherited.chain(self.exposure.mentioned.iter().copied()).collect();
+                let inherited = self
+                    .facts
+                    .sites_of(root)
+                    .flat_map(|site| self.facts.sites[site].born.keys().copied());
+                let keys: Vec<KeyId> =
+                    inherited.chain(self.exposure.mentioned.iter().copied()).collect();
                 for key in keys {
                     self.read_dynamically(Selector::Key(key));
                 }

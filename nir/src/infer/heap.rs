@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 use super::Analysis;
 use super::constructors::Layout;
 use crate::facts::{CellId, Kinds, Name, Number, Property, Site, SiteFlags, SiteId, Type};
-use crate::{Body, Constant, FieldKind, FunctionFlags, GlobalId, KeyId, NewObject, StaticId, StaticMember};
+use crate::{
+    Body, Constant, FieldKind, FunctionFlags, GlobalId, KeyId, NewObject, StaticId, StaticMember,
+};
 
 const RUNTIME_ERRORS: [Anchor; 5] = [
     Anchor::ErrorPrototype,
@@ -62,7 +64,12 @@ impl Analysis<'_> {
     }
 
     /// The site of an instruction in the running instance, and whether it is new.
-    pub(super) fn site_at(&mut self, value: ValueId, kind: Kind, flags: SiteFlags) -> (SiteId, bool) {
+    pub(super) fn site_at(
+        &mut self,
+        value: ValueId,
+        kind: Kind,
+        flags: SiteFlags,
+    ) -> (SiteId, bool) {
         let instance = self.task.instance;
         if let Some(&site) = self.facts.instances[instance].allocations.get(&(value, None)) {
             return (site, false);
@@ -142,8 +149,9 @@ impl Analysis<'_> {
                 self.write(cell, ty);
             }
             Some(StaticMember::Accessor { getter, setter, .. }) => {
-                let [getter, setter] = [getter, setter]
-                    .map(|function| self.constant(function.map_or(Constant::Undefined, Constant::Static)));
+                let [getter, setter] = [getter, setter].map(|function| {
+                    self.constant(function.map_or(Constant::Undefined, Constant::Static))
+                });
                 self.store_accessors(site, Name::Key(key), getter, setter);
             }
             None => {}
@@ -253,7 +261,8 @@ impl Analysis<'_> {
                 FieldKind::Data | FieldKind::Deferred => (field.key, field.attributes),
             }));
         }
-        let operands: Vec<Type> = body[value].operands.iter().map(|&operand| self.type_of(operand)).collect();
+        let operands: Vec<Type> =
+            body[value].operands.iter().map(|&operand| self.type_of(operand)).collect();
         self.give_prototype(site, operands[0]);
         let (captured, mut rest) = operands[1..].split_at(object.captures as usize);
         for (index, &ty) in captured.iter().enumerate() {
@@ -299,7 +308,8 @@ impl Analysis<'_> {
             self.heap.data_objects.insert(arrays, objects);
         }
         let objects = self.heap.data_objects[&arrays];
-        let primitives = Type::number(Number { nan: false, ..Number::ANY }).with(Kinds::NULL | Kinds::BOOLEAN | Kinds::STRING);
+        let primitives = Type::number(Number { nan: false, ..Number::ANY })
+            .with(Kinds::NULL | Kinds::BOOLEAN | Kinds::STRING);
         let containers = self.join(self.facts.site_type(arrays), self.facts.site_type(objects));
         let data = self.join(primitives, containers);
         self.store(objects, Name::OtherStrings, data);

@@ -45,11 +45,17 @@ pub(super) struct Found {
 }
 
 impl Found {
-    const NOTHING: Self =
-        Self { values: Type::NEVER, getters: Type::NEVER, setters: Type::NEVER, absent: false, unknown: false };
+    const NOTHING: Self = Self {
+        values: Type::NEVER,
+        getters: Type::NEVER,
+        setters: Type::NEVER,
+        absent: false,
+        unknown: false,
+    };
 
     pub(super) fn may_exist(&self) -> bool {
-        self.unknown || !(self.values.is_never() && self.getters.is_never() && self.setters.is_never())
+        self.unknown
+            || !(self.values.is_never() && self.getters.is_never() && self.setters.is_never())
     }
 
     /// The result of a read, if no code runs for it.
@@ -83,7 +89,12 @@ impl Analysis<'_> {
                 selectors.push(Selector::Key(constant));
             }
         }
-        let spelled = [(Kinds::UNDEFINED, "undefined"), (Kinds::NULL, "null"), (Kinds::TRUE, "true"), (Kinds::FALSE, "false")];
+        let spelled = [
+            (Kinds::UNDEFINED, "undefined"),
+            (Kinds::NULL, "null"),
+            (Kinds::TRUE, "true"),
+            (Kinds::FALSE, "false"),
+        ];
         for (_, text) in spelled.into_iter().filter(|(kinds, _)| key.may_be(*kinds)) {
             selectors.push(Selector::Key(self.program.keys.string(text)));
         }
@@ -96,9 +107,15 @@ impl Analysis<'_> {
     /// The classes of a site's properties that a selector may hit.
     fn names_hit(&mut self, site: SiteId, selector: Selector) -> SmallVec<[Name; 2]> {
         let is_string = match selector {
-            Selector::Key(key) if self.program.keys[key].is_private() => return [Name::Key(key)].into_iter().collect(),
-            Selector::Key(key) if !self.program.keys[key].is_string() => return [Name::Key(key), Name::OtherSymbols].into(),
-            Selector::Key(_) | Selector::Numeric => return [selector.name(), Name::OtherStrings].into(),
+            Selector::Key(key) if self.program.keys[key].is_private() => {
+                return [Name::Key(key)].into_iter().collect();
+            }
+            Selector::Key(key) if !self.program.keys[key].is_string() => {
+                return [Name::Key(key), Name::OtherSymbols].into();
+            }
+            Selector::Key(_) | Selector::Numeric => {
+                return [selector.name(), Name::OtherStrings].into();
+            }
             Selector::AnyString => true,
             Selector::AnySymbol => false,
         };
@@ -107,7 +124,10 @@ impl Analysis<'_> {
         let implicit = facts.function.map(|_| self.facts.names.prototype);
         let born = facts.born.keys().copied().chain(implicit).map(Name::Key);
         let names = born.chain(facts.properties.keys().copied()).filter(|name| match *name {
-            Name::Key(key) => self.program.keys[key].is_string() == is_string && !self.program.keys[key].is_private(),
+            Name::Key(key) => {
+                self.program.keys[key].is_string() == is_string
+                    && !self.program.keys[key].is_private()
+            }
             Name::Elements | Name::OtherStrings => is_string,
             Name::OtherSymbols => !is_string,
             Name::Compartment(_) => false,
@@ -128,16 +148,24 @@ impl Analysis<'_> {
     /// Adds the properties that a site's kind implies, and says whether one is certain to match.
     fn collect_implicit(&mut self, id: SiteId, selector: Selector, found: &mut Found) -> bool {
         let (site, names) = (&self.facts.sites[id], self.facts.names);
-        let hits = |key| selector == Selector::AnyString || (selector == Selector::Key(key) && !site.born.contains_key(&key));
+        let hits = |key| {
+            selector == Selector::AnyString
+                || (selector == Selector::Key(key) && !site.born.contains_key(&key))
+        };
         let mut implied = Type::NEVER;
-        if matches!(site.kind, Kind::Array | Kind::TypedArray | Kind::Function) && hits(names.length) {
+        if matches!(site.kind, Kind::Array | Kind::TypedArray | Kind::Function)
+            && hits(names.length)
+        {
             implied.number = Number::UINT32;
         }
         if site.kind == Kind::Function && hits(names.name) {
             implied = implied.with(Kinds::STRING);
         }
-        let is_lazy = |function| self.program.functions[function].flags.contains(FunctionFlags::LAZY_PROTOTYPE);
-        let certain = !implied.is_never() || (hits(names.prototype) && site.function.is_some_and(is_lazy));
+        let is_lazy = |function| {
+            self.program.functions[function].flags.contains(FunctionFlags::LAZY_PROTOTYPE)
+        };
+        let certain =
+            !implied.is_never() || (hits(names.prototype) && site.function.is_some_and(is_lazy));
         if let (Some(elements), Selector::Numeric | Selector::AnyString) = (site.typed, selector) {
             implied.number = implied.number.join(typed_element(elements));
         }
@@ -146,7 +174,13 @@ impl Analysis<'_> {
     }
 
     /// Searches one site, and says whether the search is certain to end there.
-    fn search_own(&mut self, site: SiteId, selector: Selector, access: Access, found: &mut Found) -> bool {
+    fn search_own(
+        &mut self,
+        site: SiteId,
+        selector: Selector,
+        access: Access,
+        found: &mut Found,
+    ) -> bool {
         let flags = self.flags_of(site);
         if flags.contains(SiteFlags::OPAQUE) {
             found.unknown = true;
@@ -163,9 +197,13 @@ impl Analysis<'_> {
         match selector {
             Selector::Key(key) => {
                 let is_kept = kind != Kind::Function || !flags.contains(SiteFlags::RESHAPED);
-                let removable = flags.contains(SiteFlags::RESHAPED) && !self.program.keys[key].is_private();
+                let removable =
+                    flags.contains(SiteFlags::RESHAPED) && !self.program.keys[key].is_private();
                 let born = self.facts.sites[site].born.get(&key);
-                (is_implied && is_kept) || born.is_some_and(|attributes| !removable || attributes & attribute::CONFIGURABLE == 0)
+                (is_implied && is_kept)
+                    || born.is_some_and(|attributes| {
+                        !removable || attributes & attribute::CONFIGURABLE == 0
+                    })
             }
             // Elements are never inherited through an array: a hole reads as `undefined`.
             Selector::Numeric if matches!(kind, Kind::Array | Kind::TypedArray) => {
@@ -177,7 +215,8 @@ impl Analysis<'_> {
     }
 
     pub(super) fn search(&mut self, start: SiteId, selector: Selector, access: Access) -> Found {
-        let is_private = matches!(selector, Selector::Key(key) if self.program.keys[key].is_private());
+        let is_private =
+            matches!(selector, Selector::Key(key) if self.program.keys[key].is_private());
         let mut found = Found::NOTHING;
         let mut chain: SmallVec<[SiteId; 4]> = [start].into_iter().collect();
         let mut next = 0;
@@ -211,7 +250,10 @@ impl Analysis<'_> {
             (ty.only_strings(), Anchor::StringPrototype),
             (Type::number(ty.number), Anchor::NumberPrototype),
             (Type::of(ty.kinds & Kinds::BOOLEAN), Anchor::BooleanPrototype),
-            (Type { symbols: ty.symbols, ..Type::of(ty.kinds & Kinds::SYMBOL) }, Anchor::SymbolPrototype),
+            (
+                Type { symbols: ty.symbols, ..Type::of(ty.kinds & Kinds::SYMBOL) },
+                Anchor::SymbolPrototype,
+            ),
             (Type::of(ty.kinds & Kinds::BIGINT), Anchor::BigIntPrototype),
         ];
         let mut present = SmallVec::new();
@@ -222,13 +264,25 @@ impl Analysis<'_> {
         present
     }
 
-    fn search_primitive(&mut self, part: Type, prototype: SiteId, selector: Selector, access: Access) -> Found {
+    fn search_primitive(
+        &mut self,
+        part: Type,
+        prototype: SiteId,
+        selector: Selector,
+        access: Access,
+    ) -> Found {
         let length = Type::number(Number::integers(0.0, MAX_STRING_LENGTH));
         let own = match selector {
             _ if !part.may_be_string() => Type::NEVER,
-            Selector::Key(key) if key == self.facts.names.length => return Found { values: length, ..Found::NOTHING },
+            Selector::Key(key) if key == self.facts.names.length => {
+                return Found { values: length, ..Found::NOTHING };
+            }
             Selector::Numeric => {
-                return Found { values: Type::STRING, absent: access != Access::InBounds, ..Found::NOTHING };
+                return Found {
+                    values: Type::STRING,
+                    absent: access != Access::InBounds,
+                    ..Found::NOTHING
+                };
             }
             Selector::AnyString => length.with(Kinds::STRING),
             Selector::Key(_) | Selector::AnySymbol => Type::NEVER,
@@ -241,7 +295,12 @@ impl Analysis<'_> {
     }
 
     /// What a selector may find for each part of a receiver.
-    pub(super) fn search_parts(&mut self, receiver: Type, selector: Selector, access: Access) -> Vec<(Type, Found)> {
+    pub(super) fn search_parts(
+        &mut self,
+        receiver: Type,
+        selector: Selector,
+        access: Access,
+    ) -> Vec<(Type, Found)> {
         let mut parts = Vec::new();
         if receiver.may_be(Kinds::DYNAMIC) {
             self.read_dynamically(selector);
@@ -261,7 +320,10 @@ impl Analysis<'_> {
     /// The result of reading what a search found, with `this` for any getter.
     fn value_of(&mut self, found: Found, this: Type) -> Type {
         let mut result = found.values;
-        if found.absent || found.getters.may_be(Kinds::UNDEFINED) || !found.setters.is_never() && found.getters.is_never() {
+        if found.absent
+            || found.getters.may_be(Kinds::UNDEFINED)
+            || !found.setters.is_never() && found.getters.is_never()
+        {
             result = result.with(Kinds::UNDEFINED);
         }
         if found.getters.may_be_object() {
@@ -275,8 +337,15 @@ impl Analysis<'_> {
         result
     }
 
-    pub(super) fn get_by(&mut self, receiver: Type, selector: Selector, access: Access, this: Option<Type>) -> Type {
-        let is_private = matches!(selector, Selector::Key(key) if self.program.keys[key].is_private());
+    pub(super) fn get_by(
+        &mut self,
+        receiver: Type,
+        selector: Selector,
+        access: Access,
+        this: Option<Type>,
+    ) -> Type {
+        let is_private =
+            matches!(selector, Selector::Key(key) if self.program.keys[key].is_private());
         let mut result = Type::NEVER;
         for (part, mut found) in self.search_parts(receiver, selector, access) {
             // Reading a private name that is absent throws.
@@ -287,7 +356,13 @@ impl Analysis<'_> {
         result
     }
 
-    pub(super) fn get(&mut self, receiver: Type, key: Type, access: Access, this: Option<Type>) -> Type {
+    pub(super) fn get(
+        &mut self,
+        receiver: Type,
+        key: Type,
+        access: Access,
+        this: Option<Type>,
+    ) -> Type {
         let mut result = Type::NEVER;
         for selector in self.selectors(key) {
             if access != Access::InBounds || selector == Selector::Numeric {
@@ -318,17 +393,24 @@ impl Analysis<'_> {
         }
         self.read(self.facts.sites[site].names_signal);
         let mut properties = Vec::new();
-        properties.extend(self.facts.sites[site].typed.map(|typed| (Name::Elements, Type::number(typed_element(typed)))));
+        properties.extend(
+            self.facts.sites[site]
+                .typed
+                .map(|typed| (Name::Elements, Type::number(typed_element(typed)))),
+        );
         for (name, property) in self.facts.sites[site].properties.clone() {
             let is_hidden = match name {
                 Name::Key(key) => {
                     let born = self.facts.sites[site].born.get(&key);
-                    self.program.keys[key].is_private() || born.is_some_and(|attributes| attributes & attribute::ENUMERABLE == 0)
+                    self.program.keys[key].is_private()
+                        || born.is_some_and(|attributes| attributes & attribute::ENUMERABLE == 0)
                 }
                 Name::Compartment(_) => true,
                 Name::Elements | Name::OtherStrings | Name::OtherSymbols => false,
             };
-            if !is_hidden || (flags.contains(SiteFlags::RESHAPED) && !matches!(name, Name::Compartment(_))) {
+            if !is_hidden
+                || (flags.contains(SiteFlags::RESHAPED) && !matches!(name, Name::Compartment(_)))
+            {
                 let mut found = Found::NOTHING;
                 self.collect(property, &mut found);
                 properties.push((name, self.value_of(found, this)));
@@ -340,18 +422,26 @@ impl Analysis<'_> {
 
     /// Reads all that `root` reaches, calling `methods` on the way, as a runtime symbol may.
     pub(super) fn walk(&mut self, root: Type, methods: &[String]) {
-        let methods: Vec<KeyId> = methods.iter().map(|method| self.program.keys.string(method)).collect();
+        let methods: Vec<KeyId> =
+            methods.iter().map(|method| self.program.keys.string(method)).collect();
         let mut visited = FxHashSet::default();
         let mut pending = vec![root];
         while let Some(ty) = pending.pop() {
             let mut fresh = self.facts.keep_sites(ty.objects(), |site| visited.insert(site));
-            fresh.kinds.set(Kinds::DYNAMIC, ty.may_be(Kinds::DYNAMIC) && visited.insert(SiteId(u32::MAX)));
-            fresh.kinds.set(Kinds::BIGINT, ty.may_be(Kinds::BIGINT) && visited.insert(SiteId(u32::MAX - 1)));
+            fresh
+                .kinds
+                .set(Kinds::DYNAMIC, ty.may_be(Kinds::DYNAMIC) && visited.insert(SiteId(u32::MAX)));
+            fresh.kinds.set(
+                Kinds::BIGINT,
+                ty.may_be(Kinds::BIGINT) && visited.insert(SiteId(u32::MAX - 1)),
+            );
             if fresh.is_never() {
                 continue;
             }
             for &method in &methods {
-                for (part, found) in self.search_parts(fresh, Selector::Key(method), Access::Ordinary) {
+                for (part, found) in
+                    self.search_parts(fresh, Selector::Key(method), Access::Ordinary)
+                {
                     let callee = self.value_of(found, part);
                     pending.push(self.call_through_entry(callee, part, &[Type::STRING]));
                 }

@@ -231,7 +231,8 @@ impl Analysis<'_> {
         let instance = self.task.instance;
         let old = self.type_of(value);
         // Every loop of values passes through a merge or a cell, so only those need to widen.
-        let mut growths = if is_merge { self.growths.get(&(instance, value)).copied().unwrap_or(0) } else { 0 };
+        let mut growths =
+            if is_merge { self.growths.get(&(instance, value)).copied().unwrap_or(0) } else { 0 };
         let new = self.grown(old, ty, &mut growths);
         if new == old {
             return;
@@ -348,6 +349,8 @@ impl Analysis<'_> {
 
 /// Whether a type that held something has gained another kind of value.
 fn gains_a_kind(old: Type, new: Type) -> bool {
-    let kinds = |ty: Type| (ty.kinds - Kinds::STRING, ty.may_be_number(), ty.may_be_string(), ty.may_be_object());
+    let kinds = |ty: Type| {
+        (ty.kinds - Kinds::STRING, ty.may_be_number(), ty.may_be_string(), ty.may_be_object())
+    };
     !old.is_never() && kinds(old) != kinds(new)
 }

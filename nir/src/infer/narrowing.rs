@@ -25,13 +25,19 @@ fn ordered(ty: Type, other: Type, op: BinaryOp, reversed: bool, holds: bool) -> 
     let above = matches!(op, BinaryOp::Greater | BinaryOp::GreaterOrEqual) != reversed;
     let strict = matches!(op, BinaryOp::Less | BinaryOp::Greater);
     if holds {
-        return Type { number: bounded(ty.number, other, above, strict), ..ty.without(Kinds::UNDEFINED) };
+        return Type {
+            number: bounded(ty.number, other, above, strict),
+            ..ty.without(Kinds::UNDEFINED)
+        };
     }
     // Every comparison with NaN fails.
     if other.nan {
         return ty;
     }
-    Type { number: Number { nan: ty.number.nan, ..bounded(ty.number, other, !above, !strict) }, ..ty }
+    Type {
+        number: Number { nan: ty.number.nan, ..bounded(ty.number, other, !above, !strict) },
+        ..ty
+    }
 }
 
 impl Analysis<'_> {
@@ -42,7 +48,9 @@ impl Analysis<'_> {
             return ty;
         }
         let parts = self.search_parts(ty, Selector::Key(key), Access::Ordinary);
-        let possible = parts.iter().filter(|(_, found)| found.plain().is_none_or(|field| !narrow(self, field).is_never()));
+        let possible = parts
+            .iter()
+            .filter(|(_, found)| found.plain().is_none_or(|field| !narrow(self, field).is_never()));
         possible.fold(Type::NEVER, |sofar, (part, _)| self.join(sofar, *part))
     }
 
@@ -50,7 +58,13 @@ impl Analysis<'_> {
         if holds { self.facts.equal_part(ty, other) } else { self.facts.unequal_part(ty, other) }
     }
 
-    pub(super) fn narrow(&mut self, ty: Type, other: Type, refinement: Refinement, holds: bool) -> Type {
+    pub(super) fn narrow(
+        &mut self,
+        ty: Type,
+        other: Type,
+        refinement: Refinement,
+        holds: bool,
+    ) -> Type {
         match refinement {
             Refinement::Truthy => self.facts.by_truth(ty, holds),
             Refinement::Test(test) => self.facts.tested(ty, test, holds),
@@ -61,12 +75,18 @@ impl Analysis<'_> {
             },
             Refinement::Compare(op) => ordered(ty, other, op, false, holds),
             Refinement::CompareReversed(op) => ordered(ty, other, op, true, holds),
-            Refinement::FieldTruthy(key) => self.by_field(ty, key, |analysis, field| analysis.facts.by_truth(field, holds)),
-            Refinement::FieldEquals(key) => self.by_field(ty, key, |analysis, field| analysis.by_equality(field, other, holds)),
+            Refinement::FieldTruthy(key) => {
+                self.by_field(ty, key, |analysis, field| analysis.facts.by_truth(field, holds))
+            }
+            Refinement::FieldEquals(key) => {
+                self.by_field(ty, key, |analysis, field| analysis.by_equality(field, other, holds))
+            }
             Refinement::Owns(key) if self.program.keys[key].is_numeric() => ty,
             Refinement::Owns(key) => {
                 let parts = self.search_parts(ty, Selector::Key(key), Access::Own);
-                let possible = parts.iter().filter(|(_, found)| if holds { found.may_exist() } else { found.absent || found.unknown });
+                let possible = parts.iter().filter(|(_, found)| {
+                    if holds { found.may_exist() } else { found.absent || found.unknown }
+                });
                 let nullish = if holds { Kinds::empty() } else { ty.kinds & Kinds::NULLISH };
                 possible.fold(Type::of(nullish), |sofar, (part, _)| self.join(sofar, *part))
             }

@@ -50,7 +50,8 @@ fn arithmetic(op: BinaryOp, left: Number, right: Number) -> Number {
 /// A numeric operator on one primitive, where a BigInt gives a BigInt.
 fn numeric(ty: Type, rule: impl Fn(Number) -> Number) -> Type {
     let number = ty.as_number();
-    Type::number(if number.is_empty() { number } else { rule(number) }).with(ty.kinds & Kinds::BIGINT)
+    Type::number(if number.is_empty() { number } else { rule(number) })
+        .with(ty.kinds & Kinds::BIGINT)
 }
 
 impl Analysis<'_> {
@@ -60,7 +61,8 @@ impl Analysis<'_> {
             return ty;
         }
         let hook = self.anchor(Anchor::ToPrimitive);
-        let converted = self.call_through_entry(hook, Type::UNDEFINED, &[ty.objects(), Type::STRING]);
+        let converted =
+            self.call_through_entry(hook, Type::UNDEFINED, &[ty.objects(), Type::STRING]);
         self.join(ty.primitives(), converted.primitives())
     }
 
@@ -70,7 +72,8 @@ impl Analysis<'_> {
     }
 
     fn type_name(&mut self, ty: Type) -> Type {
-        let mut possible = TYPE_NAMES.into_iter().filter(|(test, _)| self.test(ty, *test).may_be(Kinds::TRUE));
+        let mut possible =
+            TYPE_NAMES.into_iter().filter(|(test, _)| self.test(ty, *test).may_be(Kinds::TRUE));
         match (possible.next(), possible.next()) {
             (Some((_, name)), None) => {
                 let key = self.program.keys.string(name);
@@ -97,9 +100,15 @@ impl Analysis<'_> {
             UnaryOp::ToNumber => Type::number(self.coerce(ty).as_number()),
             UnaryOp::ToNumeric => numeric(self.coerce(ty), |number| number),
             UnaryOp::Negate => numeric(self.coerce(ty), Number::negated),
-            UnaryOp::BitNot => numeric(self.coerce(ty), |number| Number::exactly(-1.0).minus(number.wrapped(Number::INT32))),
-            UnaryOp::Increment => numeric(self.coerce(ty), |number| number.plus(Number::exactly(1.0))),
-            UnaryOp::Decrement => numeric(self.coerce(ty), |number| number.plus(Number::exactly(-1.0))),
+            UnaryOp::BitNot => numeric(self.coerce(ty), |number| {
+                Number::exactly(-1.0).minus(number.wrapped(Number::INT32))
+            }),
+            UnaryOp::Increment => {
+                numeric(self.coerce(ty), |number| number.plus(Number::exactly(1.0)))
+            }
+            UnaryOp::Decrement => {
+                numeric(self.coerce(ty), |number| number.plus(Number::exactly(-1.0)))
+            }
             UnaryOp::Floor => on_number(|number| number.rounded(f64::floor)),
             UnaryOp::Ceil => on_number(|number| number.rounded(f64::ceil)),
             UnaryOp::Trunc => on_number(|number| number.rounded(f64::trunc)),
@@ -124,7 +133,12 @@ impl Analysis<'_> {
         let symbol = self.anchor(Anchor::HasInstanceSymbol);
         let custom = self.get(class.objects(), symbol, Access::Ordinary, None);
         self.call_through_entry(custom, class.objects(), &[value]);
-        let prototype = self.get_by(class.objects(), Selector::Key(self.facts.names.prototype), Access::Ordinary, None);
+        let prototype = self.get_by(
+            class.objects(),
+            Selector::Key(self.facts.names.prototype),
+            Access::Ordinary,
+            None,
+        );
         let is_function = |site: SiteId| self.facts.sites[site].kind == Kind::Function;
         let is_plain = custom == Type::UNDEFINED
             && class == class.objects()
@@ -160,12 +174,15 @@ impl Analysis<'_> {
             BinaryOp::GreaterOrEqual => self.less(right, left, true),
             BinaryOp::InstanceOf => match self.instance_prototype(right, left) {
                 Some(prototype) => {
-                    let [may_be, may_not] = [true, false].map(|holds| !self.instances(left, prototype, holds).is_never());
+                    let [may_be, may_not] = [true, false]
+                        .map(|holds| !self.instances(left, prototype, holds).is_never());
                     Type::outcomes(may_be, may_not)
                 }
                 None => Type::BOOLEAN,
             },
-            BinaryOp::Min | BinaryOp::Max | BinaryOp::Imul => Type::number(arithmetic(op, left.number, right.number)),
+            BinaryOp::Min | BinaryOp::Max | BinaryOp::Imul => {
+                Type::number(arithmetic(op, left.number, right.number))
+            }
             _ => {
                 let (mut left, mut right) = (self.coerce(left), self.coerce(right));
                 let mut kinds = left.kinds & right.kinds & Kinds::BIGINT;

@@ -59,12 +59,18 @@ impl Analysis<'_> {
                     self.expose(part);
                     self.store_dynamically(selector, ty);
                 }
-                let only_accessors = found.values.is_never() && !found.absent && !found.setters.is_never();
-                let is_private = matches!(selector, Selector::Key(key) if self.program.keys[key].is_private());
+                let only_accessors =
+                    found.values.is_never() && !found.absent && !found.setters.is_never();
+                let is_private =
+                    matches!(selector, Selector::Key(key) if self.program.keys[key].is_private());
                 for site in self.facts.sites_of(part) {
                     // Setting a private name never adds it.
                     if is_private {
-                        self.store(site, selector.name(), if found.may_exist() || !found.absent { ty } else { Type::NEVER });
+                        self.store(
+                            site,
+                            selector.name(),
+                            if found.may_exist() || !found.absent { ty } else { Type::NEVER },
+                        );
                     } else if !only_accessors {
                         self.store_own(site, selector.name(), access, ty);
                     }
@@ -86,7 +92,9 @@ impl Analysis<'_> {
                 self.store_dynamically(selector, ty);
             }
             for site in self.facts.sites_of(receiver) {
-                if self.facts.sites[site].initializers.get(&(function, value)) == Some(&Initializer::Unseen) {
+                if self.facts.sites[site].initializers.get(&(function, value))
+                    == Some(&Initializer::Unseen)
+                {
                     continue;
                 }
                 let accessor = if definition == Definition::Data { 0 } else { attribute::ACCESSOR };
@@ -112,12 +120,16 @@ impl Analysis<'_> {
     fn changes_attributes(&self, site: SiteId, selector: Selector, attributes: u8) -> bool {
         let facts = &self.facts.sites[site];
         let differs = |born: &u8| *born != attributes || attributes & attribute::ACCESSOR != 0;
-        let may_hit = |key: KeyId| self.program.keys[key].is_string() == (selector == Selector::AnyString);
+        let may_hit =
+            |key: KeyId| self.program.keys[key].is_string() == (selector == Selector::AnyString);
         match selector {
-            Selector::Key(key) => facts.born.get(&key).map_or(self.facts.is_implicit(site, key), differs),
+            Selector::Key(key) => {
+                facts.born.get(&key).map_or(self.facts.is_implicit(site, key), differs)
+            }
             Selector::Numeric => facts.kind == Kind::Array && attributes != attribute::PLAIN,
             Selector::AnyString | Selector::AnySymbol => {
-                facts.kind != Kind::Object || facts.born.iter().any(|(&key, born)| may_hit(key) && differs(born))
+                facts.kind != Kind::Object
+                    || facts.born.iter().any(|(&key, born)| may_hit(key) && differs(born))
             }
         }
     }
@@ -156,7 +168,11 @@ impl Analysis<'_> {
                 self.expose(ty);
             }
             for site in self.facts.sites_of(target) {
-                if self.facts.sites[site].born.values().any(|&attributes| attributes != attribute::PLAIN) {
+                if self.facts.sites[site]
+                    .born
+                    .values()
+                    .any(|&attributes| attributes != attribute::PLAIN)
+                {
                     self.mark(site, SiteFlags::RESHAPED);
                 }
                 self.store_own(site, name, Access::Ordinary, ty);
@@ -200,7 +216,11 @@ impl Analysis<'_> {
         let mut result = if holder.may_be(Kinds::DYNAMIC) { Type::ANY } else { Type::NEVER };
         for site in self.facts.sites_of(holder) {
             let cell = self.property(site, Name::Compartment(compartment)).value;
-            let ty = if self.flags_of(site).contains(SiteFlags::OPAQUE) { Type::ANY } else { self.read(cell) };
+            let ty = if self.flags_of(site).contains(SiteFlags::OPAQUE) {
+                Type::ANY
+            } else {
+                self.read(cell)
+            };
             result = self.join(result, ty);
         }
         result

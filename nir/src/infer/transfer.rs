@@ -17,7 +17,10 @@ impl Analysis<'_> {
     }
 
     fn variable_cells(&self, variable: Type) -> Vec<CellId> {
-        self.facts.sites_of(variable).filter_map(|site| self.facts.sites[site].captures.first().copied()).collect()
+        self.facts
+            .sites_of(variable)
+            .filter_map(|site| self.facts.sites[site].captures.first().copied())
+            .collect()
     }
 
     fn runtime_call(&mut self, value: ValueId, symbol: SymbolId, arguments: &[Type]) -> Type {
@@ -27,7 +30,12 @@ impl Analysis<'_> {
                 Parameter::Reshaped => self.reshape(ty),
                 Parameter::Walked => self.walk(ty, &symbol.methods),
                 Parameter::Exposed => self.surrender(ty),
-                Parameter::Bool | Parameter::I32 | Parameter::U32 | Parameter::F64 | Parameter::Pointer | Parameter::Value => {}
+                Parameter::Bool
+                | Parameter::I32
+                | Parameter::U32
+                | Parameter::F64
+                | Parameter::Pointer
+                | Parameter::Value => {}
             }
             if symbol.effects.coerces {
                 self.coerce(ty);
@@ -56,8 +64,13 @@ impl Analysis<'_> {
     /// The operations that are done for their effect, and yield `undefined`.
     fn perform(&mut self, op: &Op, value: ValueId, types: &[Type]) {
         match *op {
-            Op::SetCapture(index) => self.capture(index).into_iter().for_each(|cell| self.write(cell, types[0])),
-            Op::StoreCell => self.variable_cells(types[0]).into_iter().for_each(|cell| self.write(cell, types[1])),
+            Op::SetCapture(index) => {
+                self.capture(index).into_iter().for_each(|cell| self.write(cell, types[0]))
+            }
+            Op::StoreCell => self
+                .variable_cells(types[0])
+                .into_iter()
+                .for_each(|cell| self.write(cell, types[1])),
             Op::StoreGlobal(global) => {
                 let cell = self.global(global);
                 self.write(cell, types[0]);
@@ -79,7 +92,8 @@ impl Analysis<'_> {
     }
 
     pub(super) fn evaluate(&mut self, body: &Body, value: ValueId) -> Type {
-        let types: SmallVec<[Type; 4]> = body[value].operands.iter().map(|&operand| self.type_of(operand)).collect();
+        let types: SmallVec<[Type; 4]> =
+            body[value].operands.iter().map(|&operand| self.type_of(operand)).collect();
         let id = self.task.instance;
         let instance = &self.facts.instances[id];
         match body[value].inst {
@@ -101,15 +115,19 @@ impl Analysis<'_> {
             }
             Op::This => self.read(instance.this),
             Op::NewTarget => self.read(instance.new_target),
-            Op::Callee => instance.closure.map_or(Type::UNDEFINED, |site| self.facts.site_type(site)),
+            Op::Callee => {
+                instance.closure.map_or(Type::UNDEFINED, |site| self.facts.site_type(site))
+            }
             Op::BindThis => self.bind_this(value),
             Op::ConstructResult => self.construct_result(types[0], types[1]),
             Op::Capture(index) => self.capture(index).map_or(Type::NEVER, |cell| self.read(cell)),
             Op::NewCell => self.new_variable(value, types.first().copied().unwrap_or(Type::NEVER)),
-            Op::LoadCell => self.variable_cells(types[0]).into_iter().fold(Type::NEVER, |sofar, cell| {
-                let ty = self.read(cell);
-                self.join(sofar, ty)
-            }),
+            Op::LoadCell => {
+                self.variable_cells(types[0]).into_iter().fold(Type::NEVER, |sofar, cell| {
+                    let ty = self.read(cell);
+                    self.join(sofar, ty)
+                })
+            }
             Op::LoadGlobal(global) => {
                 let cell = self.global(global);
                 self.read(cell)
@@ -120,9 +138,12 @@ impl Analysis<'_> {
             Op::Test(test) => self.test(types[0], test),
             Op::Concat => Type::STRING,
             Op::Narrow { .. } if !self.options.infer => types[0],
-            Op::Narrow { refinement, holds } => {
-                self.narrow(types[0], types.get(1).copied().unwrap_or(Type::NEVER), refinement, holds)
-            }
+            Op::Narrow { refinement, holds } => self.narrow(
+                types[0],
+                types.get(1).copied().unwrap_or(Type::NEVER),
+                refinement,
+                holds,
+            ),
             Op::NewObject(ref object) => self.new_object(body, value, object),
             Op::NewArray => {
                 let elements = types.iter().fold(Type::NEVER, |sofar, &ty| self.join(sofar, ty));
@@ -143,7 +164,9 @@ impl Analysis<'_> {
             }
             Op::Has(access) => self.has(types[0], types[1], access),
             Op::GetPrototype => self.prototype_of(types[0]),
-            Op::RemoveLast => self.get_by(types[0].objects(), Selector::Numeric, Access::InBounds, None),
+            Op::RemoveLast => {
+                self.get_by(types[0].objects(), Selector::Numeric, Access::InBounds, None)
+            }
             Op::CodeUnit => Type::number(Number::integers(0.0, f64::from(u16::MAX))),
             Op::Kept(compartment) => self.kept(types[0], compartment),
             Op::Call { spread, .. } => self.call(body, value, false, spread),

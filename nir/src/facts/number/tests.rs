@@ -51,7 +51,10 @@ fn check(name: &str, rule: fn(Number, Number) -> Number, truth: fn(f64, f64) -> 
             let result = rule(*left, *right);
             for &x in left_members {
                 for &y in right_members {
-                    assert!(holds(result, truth(x, y)), "{name}({x:?}, {y:?}): {left}, {right} gave {result}");
+                    assert!(
+                        holds(result, truth(x, y)),
+                        "{name}({x:?}, {y:?}): {left}, {right} gave {result}"
+                    );
                 }
             }
         }
@@ -73,7 +76,11 @@ fn bit_operations_are_sound() {
     check("or", Number::bit_merge, |x, y| f64::from(int32(x) | int32(y)));
     check("xor", Number::bit_merge, |x, y| f64::from(int32(x) ^ int32(y)));
     check("left", Number::shifted_left, |x, y| f64::from(int32(x) << (int32(y) & 31)));
-    check("right", |x, y| x.shifted_right(y, Number::INT32), |x, y| f64::from(int32(x) >> (int32(y) & 31)));
+    check(
+        "right",
+        |x, y| x.shifted_right(y, Number::INT32),
+        |x, y| f64::from(int32(x) >> (int32(y) & 31)),
+    );
     check(
         "unsigned",
         |x, y| x.shifted_right(y, Number::UINT32),

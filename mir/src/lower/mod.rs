@@ -1,0 +1,294 @@
+//! Lowers NIR to MIR, one function for each instance that the facts say may run.
+//!
+//! The result holds no `copy` or `drop`: ownership is made explicit after inlining.
+
+mod arithmetic;
+mod arrays;
+mod calls;
+mod compare;
+mod data;
+mod dispatch;
+mod elements;
+mod function;
+mod layout;
+mod objects;
+mod properties;
+mod representation;
+mod signature;
+mod start;
+mod strings;
+mod type_tests;
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use morph_abi::{SHAPE_SHIFT, symbol};
+use morph_nir::facts::{Facts, InstanceId, SiteId};
+use morph_nir::{GlobalId, KeyId, Program};
+use morph_sdk::{Parameter, Registry, Returns, SymbolId};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::build::WORD;
+use crate::{
+    Data, DataId, Extern, ExternId, Function, FunctionId, Memory, Module, Overwrites, Region,
+    RegionId, Support, Type,
+};
+use layout::{Layouts, Shape};
+use signature::Signature;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The program ends by checking that it has freed all that it made.
+    pub check_leaks: bool,
+}
+
+/// What decides the region of an access.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Area {
+    Counts,
+    HeaderWords,
+    RuntimeState,
+    Property(KeyId),
+    Captures,
+    /// By the site that represents the class.
+    Variable(SiteId),
+    Elements(SiteId),
+    Global(GlobalId),
+    Prototypes,
+    Entries,
+    ArrayLength,
+    ArrayCapacity,
+    ArrayData,
+    TypedHeader,
+    TypedElements,
+    Strings,
+    Arguments,
+}
+
+enum Work {
+    Instance(InstanceId),
+    Entry(SiteId),
+    StaticObject(SiteId),
+    Shape(usize),
+}
+
+struct Lowering<'a> {
+    program: &'a Program,
+    facts: &'a Facts,
+    registry: &'a Registry,
+    layouts: Layouts<'a>,
+    module: Module,
+    pending: Vec<Work>,
+    site_shapes: FxHashMap<SiteId, Rc<Shape>>,
+    /// In the order of their indices.
+    shapes: IndexSet<Rc<Shape>, FxBuildHasher>,
+    instances: FxHashMap<InstanceId, (FunctionId, Rc<Signature>)>,
+    entries: FxHashMap<SiteId, FunctionId>,
+    externs: FxHashMap<(SymbolId, Overwrites), ExternId>,
+    regions: FxHashMap<Area, RegionId>,
+    statics: data::Statics,
+    failure: Option<String>,
+}
+
+pub fn lower(
+    program: &Program,
+    facts: &Facts,
+    registry: &Registry,
+    options: Options,
+) -> Result<Module, String> {
+    let mut lowering = Lowering {
+        program,
+        facts,
+        registry,
+        layouts: Layouts::new(program, facts),
+        module: Module::default(),
+        pending: Vec::new(),
+        site_shapes: FxHashMap::default(),
+        shapes: IndexSet::default(),
+        instances: FxHashMap::default(),
+        entries: FxHashMap::default(),
+        externs: FxHashMap::default(),
+        regions: FxHashMap::default(),
+        statics: data::Statics::default(),
+        failure: None,
+    };
+    lowering.declare_support();
+    lowering.instance(facts.entry);
+    let anchors = lowering.anchor_table();
+    lowering.finish_pending();
+    let descriptor = lowering.reserve_data("program", false);
+    lowering.lower_main(descriptor, options);
+    lowering.finish_pending();
+    lowering.describe_program(descriptor, anchors);
+    lowering.failure.map_or(Ok(lowering.module), Err)
+}
+
+fn parameter_type(parameter: Parameter) -> Type {
+    match parameter {
+        Parameter::Bool => Type::Bool,
+        Parameter::I32 | Parameter::U32 => Type::I32,
+        Parameter::F64 => Type::F64,
+        Parameter::Pointer => Type::Pointer,
+        Parameter::Value | Parameter::Reshaped | Parameter::Walked | Parameter::Exposed => WORD,
+    }
+}
+
+fn result_type(returns: Returns) -> Type {
+    match returns {
+        Returns::Void | Returns::Never => Type::Void,
+        Returns::Bool => Type::Bool,
+        Returns::I32 | Returns::U32 => Type::I32,
+        Returns::F64 | Returns::Integer => Type::F64,
+        Returns::Pointer => Type::Pointer,
+        Returns::String
+        | Returns::Symbol
+        | Returns::BigInt
+        | Returns::Native
+        | Returns::Strings => crate::build::CELL,
+        Returns::OptionalString | Returns::Primitive | Returns::Data | Returns::Dynamic => WORD,
+    }
+}
+
+impl Lowering<'_> {
+    fn finish_pending(&mut self) {
+        while let Some(work) = self.pending.pop() {
+            match work {
+                Work::Instance(instance) => self.lower_instance(instance),
+                Work::Entry(site) => self.lower_entry(site),
+                Work::StaticObject(site) => self.define_static_object(site),
+                Work::Shape(index) => self.describe_shape(index),
+            }
+        }
+    }
+
+    fn import_data(&mut self, name: &str) -> DataId {
+        self.module.data.alloc(Data { name: name.into(), items: None, writable: true })
+    }
+
+    fn declare_support(&mut self) {
+        self.module.regions.alloc(Region { name: "any".into(), holds_elements: false });
+        self.module.exception_pending = self.import_data(symbol::EXCEPTION_PENDING);
+        self.statics.unit_strings = self.import_data(symbol::UNIT_STRINGS);
+        let mut routine = |operation| {
+            let symbol = self.routine(operation);
+            self.declare_extern(symbol, Overwrites::Nothing)
+        };
+        self.module.support = Support {
+            allocate: routine("allocate"),
+            free: routine("free"),
+            retain: routine("retain"),
+            release: routine("release"),
+            throw_stack_overflow: routine("throw_stack_overflow"),
+            stack_limit: self.import_data(symbol::STACK_LIMIT),
+            free_lists: self.import_data(symbol::FREE_LISTS),
+            counts: self.region(Area::Counts),
+            header_words: self.region(Area::HeaderWords),
+            runtime_state: self.region(Area::RuntimeState),
+        };
+    }
+
+    fn routine(&mut self, operation: &str) -> SymbolId {
+        self.registry.routine(operation).unwrap_or_else(|| {
+            self.failure
+                .get_or_insert(format!("no package has a routine for the operation `{operation}`"));
+            SymbolId(0)
+        })
+    }
+
+    fn declare_extern(&mut self, id: SymbolId, overwrites: Overwrites) -> ExternId {
+        let symbol = self.registry.symbol(id);
+        let memory = match symbol.effects {
+            effects if effects.pure => Memory::None,
+            effects if effects.reads => Memory::Reads,
+            _ => Memory::Writes,
+        };
+        *self.externs.entry((id, overwrites)).or_insert_with(|| {
+            let parameters = symbol.parameters.iter().copied().map(parameter_type).collect();
+            let returns = result_type(symbol.returns);
+            self.module.externs.alloc(Extern {
+                name: symbol.name.clone(),
+                parameters,
+                returns,
+                memory,
+                overwrites,
+            })
+        })
+    }
+
+    fn region(&mut self, area: Area) -> RegionId {
+        *self.regions.entry(area).or_insert_with(|| {
+            let name = match area {
+                Area::Property(key) => self.program.keys[key].to_string(),
+                Area::Global(global) => format!("Global({})", self.program.globals[global].name),
+                other => format!("{other:?}"),
+            };
+            self.module
+                .regions
+                .alloc(Region { name, holds_elements: matches!(area, Area::Elements(_)) })
+        })
+    }
+
+    fn shape(&mut self, site: SiteId) -> Rc<Shape> {
+        self.site_shapes.entry(site).or_insert_with(|| Rc::new(self.layouts.shape(site))).clone()
+    }
+
+    /// The header word that the site's objects are born with.
+    fn header_word(&mut self, site: SiteId) -> u32 {
+        let shape = self.shape(site);
+        let kind = shape.kind as u32;
+        let (index, is_new) = self.shapes.insert_full(shape);
+        self.pending.extend(is_new.then_some(Work::Shape(index)));
+        ((index as u32) << SHAPE_SHIFT) | kind
+    }
+
+    fn key_text(&self, key: KeyId) -> String {
+        match &self.program.keys[key] {
+            morph_nir::Key::String(units) => String::from_utf16_lossy(units),
+            symbol @ morph_nir::Key::Symbol { .. } => symbol.to_string(),
+        }
+    }
+
+    fn declare_function(
+        &mut self,
+        source: morph_nir::FunctionId,
+        suffix: &str,
+        returns: Type,
+    ) -> FunctionId {
+        let declared = &self.program.functions[source];
+        let name = self.key_text(declared.name) + suffix;
+        self.module.functions.alloc(Function {
+            name,
+            returns,
+            body: Default::default(),
+            span: declared.span,
+            cold: false,
+        })
+    }
+
+    fn instance(&mut self, instance: InstanceId) -> (FunctionId, Rc<Signature>) {
+        if let Some(known) = self.instances.get(&instance) {
+            return known.clone();
+        }
+        let signature = Rc::new(Signature::of(self.facts, instance));
+        let function = self.declare_function(
+            self.facts.instances[instance].function,
+            "",
+            signature.result_type(),
+        );
+        self.instances.insert(instance, (function, signature.clone()));
+        self.pending.push(Work::Instance(instance));
+        (function, signature)
+    }
+
+    /// The function that takes any arguments for a closure of this site, if anything may call it.
+    fn entry(&mut self, site: SiteId) -> Option<FunctionId> {
+        let facts = &self.facts.sites[site];
+        let source = facts.function.filter(|_| facts.is(morph_nir::facts::SiteFlags::ENTERED))?;
+        if !self.entries.contains_key(&site) {
+            let function = self.declare_function(source, ".entry", WORD);
+            self.entries.insert(site, function);
+            self.pending.push(Work::Entry(site));
+        }
+        Some(self.entries[&site])
+    }
+}

@@ -1,0 +1,59 @@
+//! The passes over MIR, and the order in which they run.
+
+mod call_graph;
+mod expand;
+mod fold;
+mod inline;
+mod loans;
+mod ownership;
+mod scalars;
+mod simplify;
+mod stack;
+mod throws;
+
+use crate::Module;
+use crate::verify::{Stage, verify};
+
+struct Pass {
+    name: &'static str,
+    run: fn(&mut Module),
+    /// What holds of the module afterwards.
+    stage: Stage,
+}
+
+const OPTIMIZE: &[Pass] = &[
+    Pass { name: "simplify", run: simplify::run, stage: Stage::Implicit },
+    // Before inlining, which would count the error paths that this removes.
+    Pass { name: "throws", run: throws::run, stage: Stage::Implicit },
+    Pass { name: "inline", run: inline::run, stage: Stage::Implicit },
+    // After inlining, so that an inlined body brings no check of its own.
+    Pass { name: "stack", run: stack::run, stage: Stage::Implicit },
+    // Last, so that it sees whole lifetimes, and no other pass has to keep the balance.
+    Pass { name: "ownership", run: ownership::run, stage: Stage::Owned },
+];
+
+const EXPAND: &[Pass] = &[Pass { name: "expand", run: expand::run, stage: Stage::Expanded }];
+
+fn run_all(module: &mut Module, passes: &[Pass]) -> Result<(), String> {
+    for pass in passes {
+        (pass.run)(module);
+        if cfg!(debug_assertions) {
+            verify(module, pass.stage)
+                .map_err(|problem| format!("after the pass `{}`: {problem}", pass.name))?;
+        }
+    }
+    Ok(())
+}
+
+/// Inlines, removes allocations, and makes ownership explicit.
+pub fn optimize(module: &mut Module) -> Result<(), String> {
+    if cfg!(debug_assertions) {
+        verify(module, Stage::Implicit).map_err(|problem| format!("after lowering: {problem}"))?;
+    }
+    run_all(module, OPTIMIZE)
+}
+
+/// Spells out boxing, allocation and counting as loads, stores and calls.
+pub fn expand(module: &mut Module) -> Result<(), String> {
+    run_all(module, EXPAND)
+}

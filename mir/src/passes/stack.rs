@@ -1,0 +1,40 @@
+//! Makes each function that may call itself throw when the stack is nearly used up.
+
+use morph_ssa::{BlockId, Terminator};
+
+use super::call_graph::CallGraph;
+use crate::build::Builder;
+use crate::{Comparison, Module, Op, Place, Stored, Symbol, Type};
+
+pub fn run(module: &mut Module) {
+    let graph = CallGraph::of(module, true);
+    let support = module.support;
+    for id in graph.functions().filter(|id| graph.recursive[id.index()]) {
+        let function = &mut module.functions[id];
+        let mut build = Builder {
+            body: std::mem::take(&mut function.body),
+            block: BlockId::ENTRY,
+            span: function.span,
+        };
+        let instructions = std::mem::take(&mut build.body[BlockId::ENTRY].instructions);
+        let terminator = std::mem::take(&mut build.body[BlockId::ENTRY].terminator);
+
+        let limit = build.address(Symbol::Data(support.stack_limit, 0), Type::Pointer);
+        let limit = build.load(
+            Place::at(Stored::Pointer, 0, support.runtime_state),
+            &[limit],
+            Type::Pointer,
+        );
+        let top = build.emit(Op::StackPointer, &[], Type::Pointer);
+        let (overflow, is_full) =
+            (build.cold_block(), build.compare(Comparison::UnsignedLess, top, limit));
+        build.leave_if(is_full, overflow);
+        build.body[build.block].instructions = instructions;
+        build.terminate(terminator);
+
+        build.block = overflow;
+        build.emit(Op::CallExtern(support.throw_stack_overflow), &[], Type::Void);
+        build.terminate(Terminator::Raise);
+        function.body = build.body;
+    }
+}
