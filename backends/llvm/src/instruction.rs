@@ -7,7 +7,9 @@ use inkwell::values::{
     BasicMetadataValueEnum, BasicValueEnum, FloatValue, FunctionValue, IntValue, PointerValue,
 };
 use inkwell::{FloatPredicate, IntPredicate};
-use morph_mir::{BinaryOp, Comparison, Conversion, Inst, Memory, Op, Type, UnaryOp, ValueId};
+use morph_mir::{
+    BinaryOp, Comparison, Conversion, Inst, Memory, Op, Place, RegionId, Type, UnaryOp, ValueId,
+};
 
 use crate::attributes;
 use crate::error::{Error, Result};
@@ -48,6 +50,9 @@ impl<'a> Emitter<'_, 'a> {
             }
             Op::CallIndirect => {
                 return self.call(self.pointer(operands[0])?, &operands[1..], ty, Memory::Writes);
+            }
+            Op::ElementAddress(stored) => {
+                self.address_of(Place::element(stored, RegionId::ANY), operands)?.into()
             }
             Op::Pack => self.pack(operands)?.into(),
             // Unlike `stacksave` it touches no memory, and unlike `frameaddress` it needs no frame

@@ -106,7 +106,7 @@ impl<'a> Emitter<'_, 'a> {
         Ok(pointer.into_pointer_value())
     }
 
-    fn address_of(&self, place: Place, operands: &[ValueId]) -> Result<PointerValue<'a>> {
+    pub fn address_of(&self, place: Place, operands: &[ValueId]) -> Result<PointerValue<'a>> {
         let context = self.unit.context;
         let mut address = self.pointer(operands[0])?;
         if place.offset != 0 {

@@ -42,7 +42,8 @@ pub struct Header {
     pub word: u32,
 }
 
-/// The count that static cells start with. Balanced counting never brings it to zero.
+/// The count that static cells start with. They need not be counted: one whose count runs out
+/// is given this count again.
 pub const IMMORTAL: u32 = 1 << 30;
 pub const SHAPE_SHIFT: u32 = 8;
 

@@ -3,7 +3,7 @@
 
 use alloc::vec::Vec;
 
-use morph_abi::{FunctionCell, Kind, SLOT_SIZE, SymbolCell};
+use morph_abi::{FunctionCell, IMMORTAL, Kind, SLOT_SIZE, SymbolCell};
 
 use crate::object::shape::{self, Shape};
 use crate::object::storage;
@@ -45,7 +45,24 @@ fn is_last_reference(value: Value) -> bool {
     }
     let mut header = value.header();
     header.count -= 1;
-    header.count == 0
+    header.count == 0 && !revive_static(value)
+}
+
+/// Compiled code stores literals and static objects without counting them, while freeing a cell
+/// counts all that it holds. So a static cell's count drifts, and starts over when it runs out.
+#[inline]
+fn revive_static(cell: Value) -> bool {
+    unsafe extern "C" {
+        static __executable_start: u8;
+        static _end: u8;
+    }
+    let image = (&raw const __executable_start) as u64..(&raw const _end) as u64;
+    let is_static = image.contains(&cell.bits());
+    if is_static {
+        core::hint::cold_path();
+        cell.header().count = IMMORTAL;
+    }
+    is_static
 }
 
 #[inline]
@@ -149,6 +166,9 @@ fn destroy_deferred() {
 #[unsafe(no_mangle)]
 #[inline(never)]
 pub extern "C" fn morph_free(cell: Value) {
+    if revive_static(cell) {
+        return;
+    }
     if Str::is_leaf(cell.word()) {
         return heap::free_cell(cell, false);
     }
