@@ -7,6 +7,7 @@ mod narrow;
 mod op;
 mod print;
 mod program;
+mod spread;
 mod usage;
 mod verify;
 
@@ -15,13 +16,14 @@ pub use infer::{Options, analyze};
 pub use key::{Key, KeyId, Keys};
 pub use narrow::{insert_narrowing, unnarrowed};
 pub use op::{
-    Access, BinaryOp, Constant, Definition, Field, FieldKind, NewObject, Op, Refinement, Test,
-    UnaryOp,
+    Access, BinaryOp, Constant, Definition, Field, FieldKind, NewObject, Op, Refinement, Spread,
+    Test, UnaryOp,
 };
 pub use print::{print, print_function};
 pub use program::{
     Body, BodySource, Cloning, Function, FunctionFlags, FunctionId, Global, GlobalId, Program,
     SourceFile, StaticId, StaticMember, StaticObject,
 };
+pub use spread::fuse_spreads;
 pub use usage::{EscapeKind, Usage, UsageKinds, Usages, find_usages};
 pub use verify::verify;

@@ -2,6 +2,7 @@
 //! give back yields `undefined`.
 
 use morph_sdk::SymbolId;
+use morph_ssa::ValueId;
 
 use crate::{FunctionId, GlobalId, KeyId, StaticId};
 
@@ -146,6 +147,21 @@ pub struct NewObject {
     pub once: bool,
 }
 
+/// An object literal up to its first spread.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spread {
+    /// The plain fields before the spread.
+    pub leading: Vec<KeyId>,
+    /// The `Define`s that follow before anything can see the object, with their keys.
+    pub trailing: Vec<(ValueId, KeyId)>,
+}
+
+impl Spread {
+    pub fn replaces(&self, key: KeyId) -> bool {
+        self.trailing.iter().any(|&(_, defined)| defined == key)
+    }
+}
+
 /// What a branch has shown about a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Refinement {
@@ -216,6 +232,8 @@ pub enum Op {
 
     /// [prototype, captures..., fields...]. The prototype is an object or `null`.
     NewObject(Box<NewObject>),
+    /// [prototype, leading fields..., source]: `NewObject`, then `CopyProperties`.
+    Spread(Box<Spread>),
     /// [elements...], where a constant `Hole` is an elision.
     NewArray,
     /// [prototype, buffer, bytes, byte offset, length]: a view of `bytes`, the native cell that
@@ -292,6 +310,7 @@ impl Op {
             | Self::Delete
             | Self::Has(_)
             | Self::CopyProperties
+            | Self::Spread(_)
             | Self::SetPrototype
             | Self::Append
             | Self::AppendRange

@@ -40,6 +40,13 @@ fn describe_op(program: &Program, registry: Option<&Registry>, op: &Op) -> Strin
                 None => format!("NewObject {{{fields}}}"),
             }
         }
+        Op::Spread(spread) => {
+            let trailing = comma_separated(spread.trailing.iter().map(|&(_, id)| key(id)));
+            format!(
+                "Spread {{{} ... {trailing}}}",
+                comma_separated(spread.leading.iter().map(|&id| key(id)))
+            )
+        }
         Op::Call { spread, .. } => format!("Call{}", if *spread { "(spread)" } else { "" }),
         Op::Construct { spread, .. } => {
             format!("Construct{}", if *spread { "(spread)" } else { "" })

@@ -133,6 +133,7 @@ impl Usages {
             (Op::CopyProperties | Op::AppendRange, 1..) | (Op::GetSuper, 0) => {
                 local(UsageKinds::READ)
             }
+            (Op::Spread(spread), _) if position > spread.leading.len() => local(UsageKinds::READ),
             (Op::StoreGlobal(_), _) => stored(EscapeKind::Global),
             (Op::SetCapture(_), _) => stored(EscapeKind::AsyncBoundary),
             (Op::NewCell, _) | (Op::StoreCell, 1) => stored(EscapeKind::ClosureCapture),
@@ -143,9 +144,10 @@ impl Usages {
                     EscapeKind::ClosureCapture
                 })
             }
-            (Op::NewObject(_) | Op::NewArray | Op::NewTypedArray(_) | Op::Throw, _) => {
-                stored(EscapeKind::MultipleRefs)
-            }
+            (
+                Op::NewObject(_) | Op::Spread(_) | Op::NewArray | Op::NewTypedArray(_) | Op::Throw,
+                _,
+            ) => stored(EscapeKind::MultipleRefs),
             (Op::Call { .. } | Op::Construct { .. }, _) => Usage {
                 kinds: if position == 0 { UsageKinds::CALLED } else { UsageKinds::PASSED },
                 escape: self.escape_through_call(facts, id, user, position),

@@ -301,6 +301,7 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
             Nir::Narrow { .. } => operands[0],
             Nir::Kept(_) => operands[1],
             Nir::NewObject(ref object) => self.new_object(value, object, &operands),
+            Nir::Spread(ref spread) => self.spread(value, spread, &operands, ty),
             Nir::NewArray => self.new_array(value, &operands),
             Nir::NewTypedArray(_) => self.new_typed_array(value, &operands),
             Nir::Get(access) => self.get(operands[0], operands[1], access, ty),

@@ -15,6 +15,7 @@ mod objects;
 mod properties;
 mod representation;
 mod signature;
+mod spread;
 mod start;
 mod strings;
 mod type_tests;

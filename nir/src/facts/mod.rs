@@ -49,7 +49,8 @@ pub struct Instance {
     /// Arguments at unknown positions.
     pub(crate) spread: CellId,
     pub calls: FxHashMap<ValueId, Targets>,
-    /// The site of each allocation. `BindThis` has one for each known `new.target`.
+    /// The site of each allocation. `BindThis` has one for each known `new.target`, and
+    /// `Spread` one for each known source.
     pub allocations: FxHashMap<(ValueId, Option<SiteId>), SiteId>,
     /// The instructions, other than calls, that may run a getter, a setter or a conversion method.
     pub reentrant: FxHashSet<ValueId>,

@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::Analysis;
 use super::constructors::Layout;
-use crate::facts::{CellId, Kinds, Name, Number, Property, Site, SiteFlags, SiteId, Type};
+use crate::facts::{
+    CellId, InstanceId, Kinds, Name, Number, Property, Site, SiteFlags, SiteId, Type,
+};
 use crate::{
     Body, Constant, FieldKind, FunctionFlags, GlobalId, KeyId, NewObject, StaticId, StaticMember,
 };
@@ -25,6 +27,8 @@ pub(super) struct Heap {
     lazy_prototypes: FxHashMap<SiteId, SiteId>,
     /// The objects that go with each array of parsed data.
     data_objects: FxHashMap<SiteId, SiteId>,
+    /// The site of a spread, by the keys that it copies.
+    pub(super) copies: FxHashMap<(InstanceId, ValueId, Vec<KeyId>), SiteId>,
     pub(super) instance_layouts: FxHashMap<SiteId, Layout>,
 }
 

@@ -11,6 +11,7 @@ mod heap;
 mod lookup;
 mod narrowing;
 mod operators;
+mod spread;
 mod stores;
 mod transfer;
 

@@ -145,6 +145,7 @@ impl Analysis<'_> {
                 holds,
             ),
             Op::NewObject(ref object) => self.new_object(body, value, object),
+            Op::Spread(ref spread) => self.spread(value, spread, &types),
             Op::NewArray => {
                 let elements = types.iter().fold(Type::NEVER, |sofar, &ty| self.join(sofar, ty));
                 self.new_array(value, SiteFlags::empty(), elements)
