@@ -1,0 +1,68 @@
+//! Parses TypeScript and lowers it to generic NIR.
+//!
+//! `modules` loads and links the files, `bindings` decides where each variable lives, and `lower`
+//! builds the bodies. `packages` turns the packages' declarations into static objects on demand.
+
+mod bindings;
+mod builder;
+mod constants;
+mod diagnostic;
+mod function_syntax;
+mod lower;
+mod members;
+mod modules;
+mod packages;
+mod state_machine;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use morph_nir::{BodySource, Program, SourceFile};
+use morph_sdk::Registry;
+use oxc_allocator::Allocator;
+
+pub use diagnostic::Diagnostic;
+use modules::Graph;
+use packages::Packages;
+
+/// Where a program's files come from.
+pub trait Files {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+    /// `None` unless it is a file.
+    fn canonical(&self, path: &Path) -> Option<PathBuf>;
+}
+
+/// Everything that keeps a program from being compiled.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    /// Indexed by `FileId`.
+    pub files: Vec<SourceFile>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Lowers the program that starts at `entry`, and hands it to `then` while the packages' syntax
+/// trees still exist. The limits on nesting assume a stack of 1 GB.
+pub fn with_program<R>(
+    entry: &Path,
+    files: &dyn Files,
+    registry: &Registry,
+    then: impl FnOnce(Program, &mut dyn BodySource) -> R,
+) -> Result<R, Refusal> {
+    let allocator = Allocator::default();
+    let mut program = Program::default();
+    let mut diagnostics = Vec::new();
+    let graph = Graph::load(entry, files, &allocator, &mut program, &mut diagnostics);
+    let mut packages = Packages::new(&allocator, registry);
+    match packages.evaluator(&mut program).anchors() {
+        Ok(anchors) => {
+            program.anchors = anchors;
+            diagnostics.extend(lower::modules(&mut program, &mut packages, &graph));
+        }
+        Err(fault) => diagnostics.push(fault),
+    }
+    if diagnostics.is_empty() {
+        return Ok(then(program, &mut packages));
+    }
+    let files = program.files.into_iter().map(|(_, file)| file).collect();
+    Err(Refusal { files, diagnostics: diagnostic::in_order(diagnostics) })
+}

@@ -1,0 +1,141 @@
+//! Walks a class: its heritage, its keys, its functions, and then its static initialisers.
+
+use oxc_ast::ast::{Class, ClassElement, MethodDefinitionKind, PrivateIdentifier, PropertyKey};
+use oxc_ast_visit::VisitJs;
+use rustc_hash::FxHashMap;
+
+use super::collect::Collector;
+use super::functions::Receiver;
+use super::{BindingId, Kind, PrivateName, Role};
+use crate::function_syntax::FunctionSyntax;
+use crate::members::{as_field, fields, methods};
+
+impl<'a> Collector<'a, '_> {
+    /// `guard` is the binding that alone receives the class, if there is one.
+    pub fn class(&mut self, class: &'a Class<'a>, guard: Option<BindingId>) {
+        self.in_scope(class.body.span, |this| {
+            this.make_module_level();
+            let name = class.name().map_or("class", |name| name.as_str());
+            let itself = this.declare_hidden(class.span, Role::Class, name, Kind::Const);
+            let home = this.declare_hidden(class.span, Role::Home, "home", Kind::Hidden);
+            let symbol = class.id.as_ref().map(BindingId::of);
+            this.class_names.extend(symbol.map(|symbol| (symbol, itself)));
+
+            if let Some(heritage) = class.heritage_expression() {
+                this.visit_expression(heritage);
+                if heritage.get_identifier_reference().is_some()
+                    && let Some(parent) = this.survey.uses.last_mut()
+                {
+                    parent.heir = Some(itself);
+                }
+            }
+            let private_methods = this.declare_private_names(class);
+            this.class_keys(class);
+            this.class_functions(class, itself, home);
+            for binding in private_methods.into_iter().chain([home, itself]) {
+                this.mark_ready(binding);
+            }
+            match guard {
+                Some(guard) => this.survey.declarations[guard.0].leads_to.push(itself),
+                None => this.survey.declarations[itself.0].escapes = true,
+            }
+            this.static_initializers(class, itself);
+
+            this.private_scopes.pop();
+            this.class_names.retain(|_, inner| *inner != itself);
+        });
+    }
+
+    /// Gives the bindings of the private methods and accessors.
+    fn declare_private_names(&mut self, class: &'a Class<'a>) -> Vec<BindingId> {
+        let unbound = |key| PrivateName { key, method: None, getter: None, setter: None };
+        let mut names = FxHashMap::default();
+        let mut bindings = Vec::new();
+        for name in fields(class).filter_map(|field| field.key.private_name()) {
+            names.insert(name.as_str(), unbound(self.keys.symbol(&format!("#{name}"), true)));
+        }
+        for method in methods(class) {
+            let Some(name) = method.key.private_name().map(|name| name.as_str()) else { continue };
+            let brand = self.survey.bindings.brands.entry((class.span, method.r#static));
+            let brand = *brand.or_insert_with(|| self.keys.symbol(&format!("#{name}"), true));
+            let binding = self.declare_hidden(method.span, Role::PrivateMethod, name, Kind::Hidden);
+            let private = names.entry(name).or_insert(unbound(brand));
+            match method.kind {
+                MethodDefinitionKind::Get => private.getter = Some(binding),
+                MethodDefinitionKind::Set => private.setter = Some(binding),
+                _ => private.method = Some(binding),
+            }
+            bindings.push(binding);
+        }
+        self.private_scopes.push(names);
+        bindings
+    }
+
+    pub fn use_private_name(&mut self, identifier: &PrivateIdentifier<'a>) {
+        let mut scopes = self.private_scopes.iter().rev();
+        let Some(&name) = scopes.find_map(|names| names.get(identifier.name.as_str())) else {
+            return;
+        };
+        self.survey.bindings.private_names.insert(identifier.span, name);
+        for binding in [name.method, name.getter, name.setter].into_iter().flatten() {
+            self.add_use(Some(binding));
+        }
+    }
+
+    fn class_keys(&mut self, class: &'a Class<'a>) {
+        for element in &class.body.body {
+            match element {
+                ClassElement::MethodDefinition(method) if method.value.body.is_some() => {
+                    if !matches!(method.key, PropertyKey::PrivateIdentifier(_)) {
+                        self.visit_property_key(&method.key);
+                    }
+                }
+                _ => {
+                    let Some(field) = as_field(element) else { continue };
+                    self.visit_property_key(&field.key);
+                    if field.computed {
+                        self.declare_hidden(field.span, Role::FieldKey, "key", Kind::Hidden);
+                    }
+                }
+            }
+        }
+    }
+
+    fn class_functions(&mut self, class: &'a Class<'a>, itself: BindingId, home: BindingId) {
+        for method in methods(class) {
+            let home = if method.r#static { itself } else { home };
+            self.function(FunctionSyntax::method(class, method), Some(itself), Some(home));
+        }
+        self.function(FunctionSyntax::constructor(class, false), Some(itself), Some(home));
+        self.in_unit(Some(itself), |this| {
+            // Nothing in this scope needs making on entry, so lowering never enters it.
+            this.in_scope(oxc_span::Span::empty(class.span.start), |this| {
+                let instance =
+                    this.declare_hidden(class.span, Role::Instance, "this", Kind::Hidden);
+                this.context.receiver =
+                    Receiver { this: Some(instance), home: Some(home), ..Receiver::default() };
+                for field in fields(class).filter(|field| !field.r#static) {
+                    this.add_use(this.survey.bindings.hidden(field.span, Role::FieldKey));
+                    field.value.iter().for_each(|value| this.visit_expression(value));
+                }
+            });
+        });
+    }
+
+    /// They run as part of the code around the class, with the class as `this`.
+    fn static_initializers(&mut self, class: &'a Class<'a>, itself: BindingId) {
+        self.context.receiver =
+            Receiver { this: Some(itself), home: Some(itself), ..Receiver::default() };
+        for element in &class.body.body {
+            if let ClassElement::StaticBlock(block) = element {
+                self.in_var_scope(block.span, |this| this.statement_list(&block.body));
+            } else if let Some(field) = as_field(element).filter(|field| field.r#static) {
+                let first = self.survey.uses.len();
+                field.value.iter().for_each(|value| self.visit_expression(value));
+                if self.survey.uses[first..].iter().all(|it| it.binding != Some(itself)) {
+                    self.survey.bindings.independent_fields.insert(field.span);
+                }
+            }
+        }
+    }
+}

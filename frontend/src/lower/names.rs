@@ -1,0 +1,217 @@
+//! What a name refers to: a variable, an import, or something that a package supplies.
+
+use std::rc::Rc;
+
+use morph_nir::{Constant, GlobalId, Op};
+use morph_ssa::ValueId;
+use oxc_ast::ast::{Expression, IdentifierReference, StaticMemberExpression};
+
+use super::Lowerer;
+use crate::bindings::{BindingId, Kind, Storage};
+use crate::constants;
+use crate::diagnostic::{Diagnostic, Problem, Unsupported};
+use crate::modules::{Import, Linker, Module, Resolution};
+use crate::packages::Value;
+
+/// How many `.name` steps are followed at compile time. It keeps a long chain linear to lower.
+const MAX_PATH: u32 = 6;
+const COMMONJS_NAMES: [&str; 5] = ["require", "module", "exports", "__dirname", "__filename"];
+
+pub enum Place<'a> {
+    Binding {
+        module: Rc<Module<'a>>,
+        binding: BindingId,
+        is_checked: bool,
+    },
+    /// A property of the enum or namespace that the binding holds.
+    Member {
+        container: BindingId,
+        name: &'a str,
+    },
+    Namespace(Rc<Module<'a>>),
+    Constant(Constant),
+    /// A package's `let`.
+    Global(GlobalId),
+    /// A function of `morph:intrinsics`.
+    Intrinsic(&'a str),
+    /// A function of `morph:runtime`.
+    Routine(&'a str),
+    Undeclared(&'a str),
+    Refused(Diagnostic),
+}
+
+impl<'a> Lowerer<'a, '_> {
+    /// Emits and reports nothing.
+    pub(super) fn place(&mut self, identifier: &'a IdentifierReference<'a>) -> Place<'a> {
+        let name = identifier.name.as_str();
+        let module = self.module.clone();
+        let Some(reference) = module.bindings.reference(identifier) else {
+            return self.global_place(name);
+        };
+        let binding = reference.binding;
+        if reference.is_member {
+            return Place::Member { container: binding, name };
+        }
+        if let Some(&import) = module.interface.imports.get(&binding) {
+            return self.import_place(binding, import);
+        }
+        if module.is_built_in() && module.bindings[binding].storage == Storage::Global {
+            return self.package_place(&module, binding);
+        }
+        Place::Binding { module, binding, is_checked: reference.is_checked }
+    }
+
+    fn global_place(&mut self, name: &'a str) -> Place<'a> {
+        if let Some(constant) = constants::global(name) {
+            return Place::Constant(constant);
+        }
+        match self.evaluator().global(name) {
+            Some(value) => value.map_or_else(Place::Refused, Place::Constant),
+            None => Place::Undeclared(name),
+        }
+    }
+
+    pub(super) fn package_place(&mut self, module: &Rc<Module<'a>>, id: BindingId) -> Place<'a> {
+        match self.evaluator().binding(module, id) {
+            Ok(Value::Constant(constant)) => Place::Constant(constant),
+            Ok(Value::Variable(global)) => Place::Global(global),
+            Ok(Value::Intrinsic(name)) => Place::Intrinsic(name),
+            Ok(Value::Routine(name)) => Place::Routine(name),
+            Err(fault) => Place::Refused(fault),
+        }
+    }
+
+    fn import_place(&mut self, local: BindingId, import: Import<'a>) -> Place<'a> {
+        let importer = self.module.clone();
+        if importer.is_built_in() {
+            return self.package_place(&importer, local);
+        }
+        match { self.graph }.resolve_import(&importer, import) {
+            Some(resolution) => self.linked_place(resolution),
+            None => {
+                let name = import.name.unwrap_or_default().to_owned();
+                let specifier = importer.interface.requests[import.request].specifier.to_owned();
+                let problem = Problem::MissingExport { name, specifier };
+                Place::Refused(problem.at(importer.file, import.span))
+            }
+        }
+    }
+
+    fn linked_place(&self, resolution: Resolution<'a>) -> Place<'a> {
+        match resolution {
+            Resolution::Binding(module, binding) => {
+                let is_checked = self.graph.may_precede(&self.module, &module);
+                Place::Binding { module, binding, is_checked }
+            }
+            Resolution::Namespace(module) => Place::Namespace(module),
+            Resolution::Broken => Place::Constant(Constant::Undefined),
+        }
+    }
+
+    /// The place of a name, of an export read from a namespace import, or of an enum's constant.
+    pub(super) fn static_place(&mut self, expression: &'a Expression<'a>) -> Option<Place<'a>> {
+        self.path_place(expression, MAX_PATH)
+    }
+
+    fn path_place(&mut self, expression: &'a Expression<'a>, steps: u32) -> Option<Place<'a>> {
+        let member = match expression.get_inner_expression() {
+            Expression::Identifier(identifier) => return Some(self.place(identifier)),
+            Expression::StaticMemberExpression(member) => member,
+            _ => return None,
+        };
+        let name = member.property.name.as_str();
+        match self.path_place(&member.object, steps.checked_sub(1)?)? {
+            Place::Namespace(module) => Some(match { self.graph }.resolve_export(&module, name) {
+                Some(resolution) => self.linked_place(resolution),
+                None => Place::Constant(Constant::Undefined),
+            }),
+            Place::Binding { module, binding, .. } => {
+                module.bindings.enum_constants.get(&(binding, name)).copied().map(Place::Constant)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn read_place(&mut self, place: Place<'a>) -> ValueId {
+        match place {
+            Place::Binding { module, binding, is_checked } => {
+                self.load(&module, binding, is_checked)
+            }
+            Place::Member { container, name } => {
+                let container = self.read(container);
+                self.get(container, name)
+            }
+            Place::Namespace(module) => self.namespace_object(module),
+            Place::Constant(constant) => self.constant(constant),
+            Place::Global(global) => self.emit(Op::LoadGlobal(global), &[]),
+            Place::Intrinsic(name) | Place::Routine(name) => {
+                self.refuse(Problem::Package(format!("`{name}` can only be called")))
+            }
+            Place::Undeclared(name) => self.undeclared(name),
+            Place::Refused(diagnostic) => self.report(diagnostic),
+        }
+    }
+
+    pub(super) fn write_name(&mut self, identifier: &'a IdentifierReference<'a>, value: ValueId) {
+        let name = identifier.name.as_str();
+        let reference = self.module.bindings.reference(identifier);
+        if reference.is_some_and(|it| self.module.bindings[it.binding].kind == Kind::Import) {
+            self.throw_type_error("Assignment to constant variable.");
+            return;
+        }
+        match self.place(identifier) {
+            Place::Binding { binding, is_checked, .. } => self.assign(binding, is_checked, value),
+            Place::Member { container, name } => {
+                let (container, key) = (self.read(container), self.string(name));
+                self.set(container, key, value);
+            }
+            Place::Global(global) => _ = self.emit(Op::StoreGlobal(global), &[value]),
+            Place::Constant(_) if constants::global(name).is_some() => {
+                let object = "of object '#<Object>'";
+                self.throw_type_error(&format!(
+                    "Cannot assign to read only property '{name}' {object}"
+                ));
+            }
+            Place::Constant(_) => _ = self.refuse(Problem::ReplacedGlobal(name.to_owned())),
+            place => _ = self.read_place(place),
+        }
+    }
+
+    fn undeclared(&mut self, name: &str) -> ValueId {
+        if self.module.is_built_in() {
+            return self.refuse(Problem::Package(format!("`{name}` is not declared")));
+        }
+        let is_commonjs = COMMONJS_NAMES.contains(&name);
+        // Code that asks `typeof module` is ready to run as an ES module too.
+        let is_probed = COMMONJS_NAMES.iter().any(|it| self.module.bindings.probed.contains(it));
+        if is_commonjs && !is_probed {
+            return self.unsupported(Unsupported::CommonJs, self.span);
+        }
+        if !is_commonjs && self.packages.registry.missing.contains(name) {
+            return self.refuse(Problem::MissingApi(name.to_owned()));
+        }
+        self.throw_error("throw_reference_error", &format!("{name} is not defined"))
+    }
+
+    /// The dotted path of a member, if it starts at a name that the program does not declare.
+    fn global_path(&self, member: &StaticMemberExpression, steps: u32) -> Option<String> {
+        let object = match member.object.get_inner_expression() {
+            Expression::Identifier(name) if self.module.bindings.reference(name).is_none() => {
+                name.name.to_string()
+            }
+            Expression::StaticMemberExpression(inner) => {
+                self.global_path(inner, steps.checked_sub(1)?)?
+            }
+            _ => return None,
+        };
+        Some(format!("{object}.{}", member.property.name))
+    }
+
+    pub(super) fn refuse_if_missing(&mut self, member: &StaticMemberExpression) {
+        if let Some(path) = self.global_path(member, MAX_PATH)
+            && self.packages.registry.missing.contains(&path)
+        {
+            self.report(Problem::MissingApi(path).at(self.module.file, member.span));
+        }
+    }
+}

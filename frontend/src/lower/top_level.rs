@@ -1,0 +1,149 @@
+//! The entry function: every module's own code in order, their namespace objects, then the jobs.
+
+use std::rc::Rc;
+
+use morph_abi::{Anchor, attribute};
+use morph_nir::{Constant, Definition, Global, Op, Program};
+use morph_ssa::{BlockId, FileId, ValueId};
+use rustc_hash::FxHashMap;
+
+use super::Lowerer;
+use super::objects::{Name, PendingObject};
+use crate::bindings::MODULE_SCOPE;
+use crate::diagnostic::Diagnostic;
+use crate::modules::{Graph, Linker, Module, Resolution};
+use crate::packages::Packages;
+
+/// Lowers the program's own code, and sets its entry.
+pub fn modules<'a>(
+    program: &mut Program,
+    packages: &mut Packages<'a>,
+    graph: &Graph<'a>,
+) -> Vec<Diagnostic> {
+    let Some(main) = graph.modules.last() else { return Vec::new() };
+    let mut lowerer = Lowerer::new(program, packages, graph, main.clone());
+    let entry = lowerer.synthetic("main");
+    let entry = lowerer.program.functions.alloc(entry);
+    lowerer.program.entry = entry;
+    lowerer.outermost(entry, |this| {
+        this.frame.is_once = true;
+        if graph.modules.iter().any(|module| module.bindings.has_top_level_await) {
+            let promise = this.operation("async_start", &[]);
+            this.run_async(promise, |this| {
+                this.evaluate_modules();
+                this.complete(None);
+            });
+        } else {
+            this.evaluate_modules();
+        }
+        this.operation("run_jobs", &[]);
+        this.complete(None);
+    });
+    lowerer.diagnostics
+}
+
+/// A place in the entry function that is filled in later.
+#[derive(Clone, Copy)]
+struct Gap {
+    open: BlockId,
+    next: BlockId,
+}
+
+impl<'a> Lowerer<'a, '_> {
+    fn leave_gap(&mut self) -> Gap {
+        let gap = Gap { open: self.frame.builder.pause(), next: self.new_block() };
+        self.enter(gap.next);
+        gap
+    }
+
+    fn evaluate_modules(&mut self) {
+        // A cycle can call a module's functions, and use its namespace, before the module has run.
+        let mut gaps: FxHashMap<FileId, Gap> = FxHashMap::default();
+        let graph = self.graph;
+        for module in &graph.modules {
+            self.module = module.clone();
+            self.enter_scope(MODULE_SCOPE);
+            if module.is_exposed_early {
+                gaps.insert(module.file, self.leave_gap());
+            }
+        }
+        for module in &graph.modules {
+            self.module = module.clone();
+            self.statements(MODULE_SCOPE, &module.syntax.body);
+            if !module.is_exposed_early {
+                gaps.insert(module.file, self.leave_gap());
+            }
+        }
+
+        // Only now is it known which namespaces are needed, and making one can ask for another.
+        let (main, end) = (self.module.clone(), self.frame.builder.pause());
+        let mut index = 0;
+        while let Some((module, global)) = self.namespaces.get(index).cloned() {
+            if let Some(gap) = gaps.remove(&module.file) {
+                self.module = module;
+                self.enter(gap.open);
+                let object = self.make_namespace();
+                self.emit(Op::StoreGlobal(global), &[object]);
+                self.jump(gap.next);
+            }
+            index += 1;
+        }
+        for gap in gaps.into_values() {
+            self.enter(gap.open);
+            self.jump(gap.next);
+        }
+        self.module = main;
+        self.enter(end);
+    }
+
+    pub(super) fn namespace_object(&mut self, module: Rc<Module<'a>>) -> ValueId {
+        let known = self.namespaces.iter().find(|(other, _)| other.file == module.file);
+        let global = known.map(|&(_, global)| global).unwrap_or_else(|| {
+            let global = Global { name: "namespace".to_owned(), initial: None };
+            let global = self.program.globals.alloc(global);
+            self.namespaces.push((module, global));
+            global
+        });
+        self.emit(Op::LoadGlobal(global), &[])
+    }
+
+    /// The current module's namespace. An export that may yet change is an accessor.
+    fn make_namespace(&mut self) -> ValueId {
+        let (module, mut graph) = (self.module.clone(), self.graph);
+        let mut pending = PendingObject::new(self.constant(Constant::Null));
+        for name in graph.export_names(&module) {
+            let Some(export) = graph.resolve_export(&module, name) else { continue };
+            let (Resolution::Binding(owner, _) | Resolution::Namespace(owner)) = &export else {
+                continue;
+            };
+            let is_mutable =
+                matches!(export, Resolution::Binding(_, it) if owner.bindings[it].is_mutable);
+            let (definition, value) =
+                if is_mutable || module.is_exposed_early || owner.is_exposed_early {
+                    let declaration = self.synthetic(name);
+                    let getter = self.nested(declaration, false, |this| {
+                        let value = this.read_export(export);
+                        this.complete(Some(value));
+                    });
+                    (Definition::Getter, self.instantiate(getter))
+                } else {
+                    (Definition::Data, self.read_export(export))
+                };
+            let name = Name::Known(self.key(name));
+            self.add_property(&mut pending, name, definition, value, attribute::ENUMERABLE);
+        }
+        if let Constant::Key(tag) = self.program.anchor(Anchor::ToStringTagSymbol) {
+            let value = self.string("Module");
+            self.add_property(&mut pending, Name::Known(tag), Definition::Data, value, 0);
+        }
+        self.create(&mut pending)
+    }
+
+    fn read_export(&mut self, export: Resolution<'a>) -> ValueId {
+        match export {
+            Resolution::Binding(module, binding) => self.load(&module, binding, true),
+            Resolution::Namespace(module) => self.namespace_object(module),
+            Resolution::Broken => self.undefined(),
+        }
+    }
+}

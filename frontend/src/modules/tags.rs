@@ -1,0 +1,52 @@
+//! The JSDoc tags with which a package adjusts its declarations.
+
+use oxc_ast::ast::Program;
+use oxc_span::Span;
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tags<'a> {
+    /// The class may be called without `new`.
+    pub callable: bool,
+    /// The class's prototype, or the object, inherits from `null`.
+    pub root: bool,
+    /// The instance field is a member of the prototype.
+    pub prototype: bool,
+    /// The object's members are enumerable.
+    pub enumerable: bool,
+    /// The function is analysed once for all its callers.
+    pub shared: bool,
+    pub name: Option<&'a str>,
+    pub length: Option<u32>,
+}
+
+/// Tags by the offset of the token that their comment precedes.
+pub struct Documentation<'a>(FxHashMap<u32, Tags<'a>>);
+
+impl<'a> Documentation<'a> {
+    pub fn of(program: &Program<'a>) -> Self {
+        let mut all: FxHashMap<u32, Tags> = FxHashMap::default();
+        for comment in program.comments.iter().filter(|comment| comment.is_jsdoc()) {
+            let text = comment.content_span().source_text(program.source_text);
+            let tags = all.entry(comment.attached_to).or_default();
+            let mut words = text.split_whitespace();
+            while let Some(word) = words.next() {
+                match word {
+                    "@callable" => tags.callable = true,
+                    "@root" => tags.root = true,
+                    "@prototype" => tags.prototype = true,
+                    "@enumerable" => tags.enumerable = true,
+                    "@shared" => tags.shared = true,
+                    "@name" => tags.name = Some(words.next().unwrap_or_default()),
+                    "@length" => tags.length = words.next().and_then(|count| count.parse().ok()),
+                    _ => {}
+                }
+            }
+        }
+        Self(all)
+    }
+
+    pub fn tags(&self, span: Span) -> Tags<'a> {
+        self.0.get(&span.start).copied().unwrap_or_default()
+    }
+}
