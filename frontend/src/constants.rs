@@ -80,13 +80,14 @@ pub fn to_key(keys: &mut Keys, value: Constant) -> Option<KeyId> {
     }
 }
 
-/// How an operation names the key: as a number, if one converts to it.
+/// How an operation names the key: as a number, if a finite one converts to it.
 pub fn key_operand(keys: &Keys, key: KeyId) -> Constant {
     if let Key::String(units) = &keys[key]
         && keys[key].is_numeric()
     {
         let text = String::from_utf16_lossy(units);
         if let Ok(number) = text.parse::<f64>()
+            && number.is_finite()
             && number.to_js_string() == text
         {
             return Constant::Number(number);

@@ -84,7 +84,7 @@ fn class_members<'a>(module: &Module, class: &'a Class<'a>, is_static: bool) -> 
             });
         }
         let field = as_field(element).filter(|field| field.r#static == is_static)?;
-        (is_static || module.tags(field.span).prototype).then(|| Member {
+        (is_static || module.tags(field.span).prototype).then_some(Member {
             span: field.span,
             key: &field.key,
             definition: Definition::Data,

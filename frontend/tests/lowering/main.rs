@@ -1,0 +1,8 @@
+//! The frontend's contract, checked on the NIR that it gives. Behaviour is checked end to end, by the
+//! workspace's cases.
+
+mod packages;
+mod programs;
+mod refusals;
+mod shapes;
+mod support;

@@ -1,0 +1,3 @@
+let count = 0;
+const bump = (): number => ++count;
+export { count, bump };
