@@ -103,6 +103,7 @@ impl<'a> Lowerer<'a, '_> {
         lower(self);
         let inner = std::mem::replace(&mut self.frame, outer);
         let mut body = inner.builder.finish();
+        morph_nir::fuse_spreads(&mut body, &self.program.keys);
         morph_nir::insert_narrowing(&mut body);
         (body, inner.captures)
     }

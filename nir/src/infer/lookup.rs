@@ -113,6 +113,17 @@ impl Analysis<'_> {
             Selector::Key(key) if !self.program.keys[key].is_string() => {
                 return [Name::Key(key), Name::OtherSymbols].into();
             }
+            // A package's object may have members such as `NaN`.
+            Selector::Numeric if self.facts.sites[site].declaration.is_some() => {
+                let members = self.facts.sites[site]
+                    .born
+                    .keys()
+                    .filter(|&&key| self.program.keys[key].is_numeric());
+                return members
+                    .map(|&key| Name::Key(key))
+                    .chain([Name::Elements, Name::OtherStrings])
+                    .collect();
+            }
             Selector::Key(_) | Selector::Numeric => {
                 return [selector.name(), Name::OtherStrings].into();
             }
