@@ -3,7 +3,10 @@
  * constant, and never a function value. Where a comment states a condition, the caller guarantees it.
  */
 declare module "morph:intrinsics" {
-  /** Only as the initialiser of a module-level `const`: a symbol that is known at compile time. */
+  /**
+   * Only as the initialiser of a module-level `const`: a symbol that is known at compile time. With a
+   * description that starts with `#` it is a private name, which other modules may import.
+   */
   export function wellKnownSymbol(description: string): symbol;
 
   export function argumentCount(): number;

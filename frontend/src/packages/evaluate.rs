@@ -180,7 +180,8 @@ impl<'a> Evaluator<'a, '_> {
             (call.callee.get_identifier_reference(), &call.arguments[..])
             && let Value::Intrinsic("wellKnownSymbol") = self.name(module, callee)?
         {
-            return Ok(Constant::Key(self.program.keys.symbol(&description.value, false)));
+            let is_private = description.value.starts_with('#');
+            return Ok(Constant::Key(self.program.keys.symbol(&description.value, is_private)));
         }
         Err(fault(module, call.span, "a package cannot call this at top level"))
     }

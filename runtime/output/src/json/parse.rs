@@ -82,9 +82,13 @@ impl<'a, U: Unit> Parser<'a, U> {
 
     #[inline]
     fn take(&mut self, wanted: u8) -> bool {
-        let is_there = self.peek() == wanted;
-        self.position += usize::from(is_there);
-        is_there
+        // Not `position += usize::from(is_there)`: rustc 1.95 drops a comparison with a constant
+        // whose result is both converted and branched on.
+        if self.peek() != wanted {
+            return false;
+        }
+        self.position += 1;
+        true
     }
 
     #[inline]
