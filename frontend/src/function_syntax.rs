@@ -120,6 +120,10 @@ impl<'a> FunctionSyntax<'a> {
             FunctionKind::Ordinary if !built_in && !self.is_async && !self.is_generator => {
                 FunctionFlags::CONSTRUCTOR | FunctionFlags::LAZY_PROTOTYPE
             }
+            // A package asks for a function that `new` accepts by naming a function expression.
+            FunctionKind::Ordinary if built_in && self.own_name.is_some() => {
+                FunctionFlags::CONSTRUCTOR
+            }
             _ => FunctionFlags::empty(),
         };
         flags.set(FunctionFlags::ASYNC, self.is_async);

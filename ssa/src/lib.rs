@@ -3,6 +3,7 @@
 
 mod bitset;
 mod body;
+mod components;
 mod flow;
 mod id;
 mod liveness;
@@ -12,6 +13,7 @@ mod verify;
 
 pub use bitset::BitSet;
 pub use body::{Block, BlockId, Body, Edge, Operands, Terminator, Value, ValueId};
+pub use components::{Component, components};
 pub use flow::Flow;
 pub use id::{FileId, Span};
 pub use id_arena;

@@ -273,7 +273,8 @@ impl Lowering<'_> {
             (declared.contains(FunctionFlags::ASYNC), shape_flag::ASYNC),
             (declared.contains(FunctionFlags::GENERATOR), shape_flag::GENERATOR),
             (
-                site.is(SiteFlags::EXPOSED) && !site.is(SiteFlags::OPAQUE),
+                site.is(SiteFlags::EXPOSED | SiteFlags::AT_RISK)
+                    && !site.is(SiteFlags::OPAQUE | SiteFlags::MODIFIED),
                 shape_flag::ASSUMED_CONSTANT,
             ),
         ];
@@ -316,10 +317,9 @@ impl Lowering<'_> {
         );
         record.put(offset_of!(ShapeDescriptor, kind), &[shape.kind as u8]);
         record.put(offset_of!(ShapeDescriptor, elements), &[shape.elements as u8]);
-        record.put(
-            offset_of!(ShapeDescriptor, flags),
-            &[shape.owner.map_or(0, |owner| self.shape_flags(owner))],
-        );
+        let acyclic = if self.cyclic_shapes.contains(&shape) { 0 } else { shape_flag::ACYCLIC };
+        let flags = shape.owner.map_or(0, |owner| self.shape_flags(owner)) | acyclic;
+        record.put(offset_of!(ShapeDescriptor, flags), &[flags]);
         self.statics.shapes.insert(index, record);
     }
 

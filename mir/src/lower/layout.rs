@@ -219,7 +219,7 @@ impl<'a> Layouts<'a> {
         let extra_offset = match site.kind {
             Kind::Function => offset_of!(FunctionCell, extra) as u32,
             _ if is_array => offset_of!(morph_abi::ArrayCell, extra) as u32,
-            _ if site.has_fixed_shape() && !site.is(SiteFlags::EXPOSED) => 0,
+            _ if site.has_fixed_shape() && !site.is(SiteFlags::EXPOSED | SiteFlags::AT_RISK) => 0,
             _ => next_offset(),
         };
         let elements = match site.kind {

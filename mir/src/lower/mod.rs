@@ -24,10 +24,10 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 use morph_abi::{SHAPE_SHIFT, symbol};
-use morph_nir::facts::{Facts, InstanceId, SiteId};
+use morph_nir::facts::{Facts, InstanceId, SiteFlags, SiteId};
 use morph_nir::{GlobalId, KeyId, Program};
 use morph_sdk::{Parameter, Registry, Returns, SymbolId};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::build::WORD;
 use crate::{
@@ -83,6 +83,7 @@ struct Lowering<'a> {
     site_shapes: FxHashMap<SiteId, Rc<Shape>>,
     /// In the order of their indices.
     shapes: IndexSet<Rc<Shape>, FxBuildHasher>,
+    cyclic_shapes: FxHashSet<Rc<Shape>>,
     instances: FxHashMap<InstanceId, (FunctionId, Rc<Signature>)>,
     entries: FxHashMap<SiteId, FunctionId>,
     externs: FxHashMap<(SymbolId, Overwrites), ExternId>,
@@ -106,6 +107,7 @@ pub fn lower(
         pending: Vec::new(),
         site_shapes: FxHashMap::default(),
         shapes: IndexSet::default(),
+        cyclic_shapes: FxHashSet::default(),
         instances: FxHashMap::default(),
         entries: FxHashMap::default(),
         externs: FxHashMap::default(),
@@ -113,6 +115,8 @@ pub fn lower(
         statics: data::Statics::default(),
         failure: None,
     };
+    let cyclic = facts.sites.iter().filter(|(_, site)| site.is(SiteFlags::CYCLIC));
+    lowering.cyclic_shapes = cyclic.map(|(site, _)| lowering.shape(site)).collect();
     lowering.declare_support();
     lowering.instance(facts.entry);
     let anchors = lowering.anchor_table();
@@ -284,7 +288,7 @@ impl Lowering<'_> {
     /// The function that takes any arguments for a closure of this site, if anything may call it.
     fn entry(&mut self, site: SiteId) -> Option<FunctionId> {
         let facts = &self.facts.sites[site];
-        let source = facts.function.filter(|_| facts.is(morph_nir::facts::SiteFlags::ENTERED))?;
+        let source = facts.function.filter(|_| facts.is(SiteFlags::ENTERED))?;
         if !self.entries.contains_key(&site) {
             let function = self.declare_function(source, ".entry", WORD);
             self.entries.insert(site, function);

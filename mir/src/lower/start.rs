@@ -27,6 +27,9 @@ impl Lowering<'_> {
             [Type::I32, Type::Pointer].map(|ty| lowering.build.parameter(BlockId::ENTRY, ty));
         let descriptor = lowering.build.address(Symbol::Data(descriptor, 0), Type::Pointer);
         lowering.routine("start", &[count, arguments, descriptor]);
+        if lowering.facts.has_cycles {
+            lowering.routine("enable_cycle_collector", &[]);
+        }
         for &global in &globals {
             if let Some(initial) = lowering.program.globals[global]
                 .initial

@@ -40,14 +40,15 @@ impl CallGraph {
             }
         }
         callees[indirect] = (0..indirect).filter(|&index| address_taken[index]).collect();
-        let mut graph = Self {
-            callees,
-            address_taken,
-            components: Vec::new(),
-            recursive: vec![false; indirect],
-        };
-        graph.find_components([module.main.index(), indirect]);
-        graph
+        let mut recursive = vec![false; indirect];
+        let mut components = Vec::new();
+        for component in morph_ssa::components(&callees, [module.main.index(), indirect]) {
+            let members = component.members.into_iter().rev().filter(|&member| member != indirect);
+            let members: Vec<FunctionId> = members.map(FunctionId::new).collect();
+            members.iter().for_each(|member| recursive[member.index()] = component.is_cycle);
+            components.push(members);
+        }
+        Self { callees, address_taken, components, recursive }
     }
 
     pub fn callees(&self, function: FunctionId) -> impl Iterator<Item = FunctionId> + '_ {
@@ -58,45 +59,5 @@ impl CallGraph {
 
     pub fn functions(&self) -> impl DoubleEndedIterator<Item = FunctionId> + '_ {
         self.components.iter().flatten().copied()
-    }
-
-    /// Tarjan's algorithm, with its own stack since call chains have no bound.
-    fn find_components(&mut self, roots: [usize; 2]) {
-        const FINISHED: usize = usize::MAX;
-        let mut lowest = vec![0; self.callees.len()];
-        let mut open: Vec<usize> = Vec::new();
-        for root in roots {
-            let mut path = vec![(root, 0, 0)];
-            while let Some((node, next, position)) = path.pop() {
-                let position = match (next, lowest[node]) {
-                    (0, 0) => {
-                        open.push(node);
-                        lowest[node] = open.len();
-                        open.len()
-                    }
-                    (0, _) => continue,
-                    _ => {
-                        lowest[node] = lowest[node].min(lowest[self.callees[node][next - 1]]);
-                        position
-                    }
-                };
-                if let Some(&callee) = self.callees[node].get(next) {
-                    path.extend([(node, next + 1, position), (callee, 0, 0)]);
-                } else if lowest[node] == position {
-                    let members = open.split_off(position - 1);
-                    members.iter().for_each(|&member| lowest[member] = FINISHED);
-                    self.add_component(
-                        members.len() > 1 || self.callees[node].contains(&node),
-                        members,
-                    );
-                }
-            }
-        }
-    }
-
-    fn add_component(&mut self, is_cycle: bool, mut members: Vec<usize>) {
-        members.retain(|&member| member < self.recursive.len());
-        members.iter().for_each(|&member| self.recursive[member] = is_cycle);
-        self.components.push(members.into_iter().rev().map(FunctionId::new).collect());
     }
 }

@@ -108,6 +108,8 @@ pub struct Facts {
     /// Whether a property of a `Dynamic` value is read by a computed name, which may be that of a
     /// built-in that was not linked.
     pub reads_computed_names: bool,
+    /// Whether the program can make a cycle of references.
+    pub has_cycles: bool,
 }
 
 impl Facts {

@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-pub const MAX_SAFE: f64 = 9_007_199_254_740_992.0;
+pub const MAX_SAFE: f64 = 9_007_199_254_740_991.0;
 const INT32_MIN: f64 = i32::MIN as f64;
 const INT32_MAX: f64 = i32::MAX as f64;
 const UINT32_MAX: f64 = u32::MAX as f64;

@@ -36,6 +36,10 @@ bitflags::bitflags! {
         const MODIFIED = 1 << 7;
         /// Something calls its functions without knowing which they are.
         const ENTERED = 1 << 8;
+        /// Its objects can lie on a cycle of references.
+        const CYCLIC = 1 << 9;
+        /// A computed store, which is taken to mean other objects, may reach this one of a package.
+        const AT_RISK = 1 << 10;
     }
 }
 

@@ -24,6 +24,13 @@ pub(super) struct Exposure {
     draining: bool,
 }
 
+impl Exposure {
+    /// Whether any property of a `Dynamic` value is accessed.
+    pub(super) fn has_started(&self) -> bool {
+        self.started
+    }
+}
+
 impl Analysis<'_> {
     pub(super) fn expose(&mut self, ty: Type) {
         self.exposure.pending.extend(self.facts.sites_of(ty));

@@ -119,6 +119,12 @@ impl Analysis<'_> {
         self.write(cell, ty);
     }
 
+    /// A store into an object that something may already refer to.
+    pub(super) fn store_late(&mut self, site: SiteId, name: Name, ty: Type) {
+        let cell = self.property(site, name).value;
+        self.overwrite(cell, ty);
+    }
+
     pub(super) fn store_accessors(&mut self, site: SiteId, name: Name, getter: Type, setter: Type) {
         let property = self.property(site, name);
         let (getters, setters) = property.accessors.unwrap_or_else(|| {
@@ -143,7 +149,7 @@ impl Analysis<'_> {
         {
             self.mark(site, SiteFlags::OPEN);
             let prototype = self.lazy_prototype(site);
-            self.write(cell, self.facts.site_type(prototype));
+            self.overwrite(cell, self.facts.site_type(prototype));
         }
         let Some(declaration) = declaration else { return };
         let members = &self.program.statics[declaration].members;

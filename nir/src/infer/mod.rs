@@ -6,6 +6,7 @@
 
 mod calls;
 mod constructors;
+mod cycles;
 mod exposure;
 mod heap;
 mod lookup;
@@ -51,6 +52,8 @@ struct CellState {
     growths: u8,
     /// Whatever reaches the cell is exposed.
     exposes: bool,
+    /// It is stored to after its object was made.
+    is_stored_late: bool,
     widened_at: Option<Span>,
 }
 
@@ -144,6 +147,7 @@ pub fn analyze(
         analysis.queued.remove(&task);
         analysis.run(task);
     }
+    analysis.mark_cycles();
     analysis.failure.map_or(Ok(analysis.facts), Err)
 }
 

@@ -36,7 +36,33 @@ impl Analysis<'_> {
         if name == Name::OtherStrings && self.facts.sites[site].kind != Kind::Object {
             self.coerce(ty);
         }
-        self.store(site, name, ty);
+        self.store_here(site, name, ty);
+    }
+
+    /// A store by the running instruction, which is late unless it initialises the site's objects.
+    fn store_here(&mut self, site: SiteId, name: Name, ty: Type) {
+        let instance = &self.facts.instances[self.task.instance];
+        let value = instance.body[self.task.block].instructions[self.task.index as usize];
+        if self.facts.sites[site].initializers.contains_key(&(instance.function, value)) {
+            self.store(site, name, ty);
+        } else {
+            self.store_late(site, name, ty);
+        }
+    }
+
+    /// Whether a store with a computed key can be taken not to mean this object of a package. A table
+    /// keyed by text yields such objects for `constructor` and `__proto__`, and following a store into
+    /// them would cost the whole program its facts. The runtime refuses the store if it does happen.
+    fn is_unlikely_target(&mut self, site: SiteId, receiver: Type, selector: Selector) -> bool {
+        let is_package = |site: SiteId| self.facts.sites[site].declaration.is_some();
+        let is_bystander = is_package(site) && !self.facts.sites_of(receiver).all(is_package);
+        let is_unlikely = is_bystander
+            && !matches!(selector, Selector::Key(_))
+            && !self.flags_of(site).intersects(SiteFlags::MODIFIED | SiteFlags::OPAQUE);
+        if is_unlikely {
+            self.mark(site, SiteFlags::AT_RISK);
+        }
+        is_unlikely
     }
 
     fn store_dynamically(&mut self, selector: Selector, ty: Type) {
@@ -66,12 +92,13 @@ impl Analysis<'_> {
                 for site in self.facts.sites_of(part) {
                     // Setting a private name never adds it.
                     if is_private {
-                        self.store(
+                        self.store_here(
                             site,
                             selector.name(),
                             if found.may_exist() || !found.absent { ty } else { Type::NEVER },
                         );
-                    } else if !only_accessors {
+                    } else if !only_accessors && !self.is_unlikely_target(site, receiver, selector)
+                    {
                         self.store_own(site, selector.name(), access, ty);
                     }
                 }
@@ -112,6 +139,14 @@ impl Analysis<'_> {
                 self.modify(site);
                 self.mark(site, SiteFlags::OPEN);
                 self.store_accessors(site, selector.name(), getter, setter);
+                for cell in self
+                    .property(site, selector.name())
+                    .accessors
+                    .into_iter()
+                    .flat_map(<[_; 2]>::from)
+                {
+                    self.overwrite(cell, Type::NEVER);
+                }
             }
         }
     }
@@ -148,7 +183,7 @@ impl Analysis<'_> {
             self.expose(prototype);
         }
         for site in self.facts.sites_of(receiver) {
-            self.write(self.facts.sites[site].prototype, prototype);
+            self.overwrite(self.facts.sites[site].prototype, prototype);
         }
     }
 
@@ -188,7 +223,7 @@ impl Analysis<'_> {
             if element.may_be(Kinds::HOLE) {
                 self.mark(site, SiteFlags::HOLEY);
             }
-            self.store(site, Name::Elements, element.without(Kinds::HOLE));
+            self.store_late(site, Name::Elements, element.without(Kinds::HOLE));
         }
     }
 
@@ -208,7 +243,7 @@ impl Analysis<'_> {
             self.expose(ty);
         }
         for site in self.facts.sites_of(holder) {
-            self.store(site, Name::Compartment(compartment), ty);
+            self.store_late(site, Name::Compartment(compartment), ty);
         }
     }
 

@@ -65,12 +65,12 @@ impl Analysis<'_> {
     fn perform(&mut self, op: &Op, value: ValueId, types: &[Type]) {
         match *op {
             Op::SetCapture(index) => {
-                self.capture(index).into_iter().for_each(|cell| self.write(cell, types[0]))
+                self.capture(index).into_iter().for_each(|cell| self.overwrite(cell, types[0]))
             }
             Op::StoreCell => self
                 .variable_cells(types[0])
                 .into_iter()
-                .for_each(|cell| self.write(cell, types[1])),
+                .for_each(|cell| self.overwrite(cell, types[1])),
             Op::StoreGlobal(global) => {
                 let cell = self.global(global);
                 self.write(cell, types[0]);

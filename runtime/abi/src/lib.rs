@@ -229,6 +229,8 @@ pub mod shape_flag {
     pub const GENERATOR: u8 = 16;
     /// A built-in object that analysis took to be unchanged. Changing it throws an error saying so.
     pub const ASSUMED_CONSTANT: u8 = 32;
+    /// No cell of this shape can lie on a cycle, so the collector passes it by.
+    pub const ACYCLIC: u8 = 64;
 }
 
 /// The layout that compiled code gives a cell at birth.

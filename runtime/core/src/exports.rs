@@ -10,6 +10,7 @@ pub use crate::bigint::morph_bigint_to_string;
 pub use crate::convert::{
     morph_to_key, morph_to_number, morph_to_numeric, morph_to_string, morph_truthy,
 };
+pub use crate::cycles::morph_enable_cycle_collector;
 pub use crate::error::{
     morph_catch, morph_throw, morph_throw_not_callable, morph_throw_nullish_access,
     morph_throw_range_error, morph_throw_reference_error, morph_throw_stack_overflow,

@@ -152,6 +152,7 @@ pub extern "C" fn morph_construct_spread(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_create_this(new_target: Value) -> Owned {
+    crate::cycles::safe_point();
     match get_keyed(new_target, Key::named(literal!("prototype")), new_target) {
         Ok(prototype) if prototype.is_object() => object::create(*prototype),
         Ok(_) => object::create(program::anchor(Anchor::ObjectPrototype)),

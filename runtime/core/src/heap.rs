@@ -56,6 +56,15 @@ struct Page {
 
 const _: () = assert!(size_of::<Page>() <= PAGE_HEADER_SIZE);
 
+/// What precedes a cell that is too large for a page.
+#[repr(C, align(16))]
+struct LargeCell {
+    next: *mut LargeCell,
+    /// The pointer that leads here.
+    link: *mut *mut LargeCell,
+    size: usize,
+}
+
 struct Pages {
     current: [*mut Page; CLASSES],
     partial: [*mut Page; CLASSES],
@@ -64,7 +73,10 @@ struct Pages {
     /// What is left of the newest chunk.
     unused: core::ops::Range<usize>,
     mapped: usize,
-    large_cells: usize,
+    large_cells: *mut LargeCell,
+    /// In pages that are not empty, and in large blocks.
+    bytes_in_use: usize,
+    alarm: usize,
 }
 
 #[unsafe(export_name = "morph_free_lists")]
@@ -77,7 +89,9 @@ static PAGES: Global<Pages> = Global::new(Pages {
     newest: null_mut(),
     unused: 0..0,
     mapped: 0,
-    large_cells: 0,
+    large_cells: null_mut(),
+    bytes_in_use: 0,
+    alarm: usize::MAX,
 });
 
 /// Keeps freed large blocks for reuse: mapping them anew costs a fault for every 4 KB.
@@ -154,6 +168,7 @@ fn advance_state(mut page: Pointer<Page>) {
         PageState::Partial => {
             pages.unlink_partial(page);
             page.state = PageState::Empty;
+            pages.bytes_in_use -= PAGE_SIZE;
             page.next = core::mem::replace(&mut pages.empty, page.as_ptr());
         }
         PageState::Current | PageState::Empty => {}
@@ -176,6 +191,7 @@ fn refill(class: usize) {
     let mut page = Pointer::new(pages.partial[class]);
     if page.as_ptr().is_null() {
         page = pages.take_empty();
+        pages.bytes_in_use += PAGE_SIZE;
         carve(page, class);
     } else {
         pages.unlink_partial(page);
@@ -264,40 +280,92 @@ pub(crate) fn allocate_cell(size: usize, word: u32) -> Value {
 
 #[inline(never)]
 fn allocate_large_cell(size: usize) -> *mut u8 {
-    PAGES.borrow_mut().large_cells += 1;
-    // SAFETY: `malloc` has no preconditions.
-    checked(unsafe { libc::malloc(size) })
+    let size = size_of::<LargeCell>() + size;
+    let cell = allocate(size).cast::<LargeCell>();
+    let first = &mut PAGES.borrow_mut().large_cells;
+    let next = core::mem::replace(first, cell);
+    *Pointer::new(cell) = LargeCell { next, link: first, size };
+    if !next.is_null() {
+        Pointer::new(next).link = &raw mut Pointer::new(cell).next;
+    }
+    cell.wrapping_add(1).cast()
+}
+
+#[inline(never)]
+fn free_large_cell(block: *mut u8) {
+    let cell = Pointer::new(block.cast::<LargeCell>().wrapping_sub(1));
+    *Pointer::new(cell.link) = cell.next;
+    if !cell.next.is_null() {
+        Pointer::new(cell.next).link = cell.link;
+    }
+    // SAFETY: `allocate_large_cell` got the block from `allocate`, with this size.
+    unsafe { deallocate(cell.as_ptr().cast(), cell.size) };
 }
 
 #[inline]
 pub(crate) fn free_cell(cell: Value, is_large: bool) {
     let block = cell.cell::<u8>().as_ptr();
-    if is_large {
-        PAGES.borrow_mut().large_cells -= 1;
-        // SAFETY: large cells come from `malloc`.
-        unsafe { libc::free(block.cast()) };
-    } else {
-        free_small(block);
+    if is_large { free_large_cell(block) } else { free_small(block) }
+}
+
+fn visit_page(page: Pointer<Page>, visitor: &mut impl FnMut(Value)) {
+    let first = page.as_ptr() as usize + PAGE_HEADER_SIZE;
+    let mut is_free = [false; PAGE_SIZE / GRANULE];
+    let mut block = *Pointer::new(page.list);
+    while !block.is_null() {
+        is_free[(block as usize - first) / GRANULE] = true;
+        block = Pointer::new(block).next;
+    }
+    let granules = (0..usize::from(page.capacity)).map(|index| index * usize::from(page.class));
+    for granule in granules.filter(|&granule| !is_free[granule]) {
+        visitor(Value::from_bits((first + granule * GRANULE) as u64));
+    }
+}
+
+/// Shows every allocated cell. The visitor must not make or free one.
+pub(crate) fn visit_cells(mut visitor: impl FnMut(Value)) {
+    let mut page = Pointer::new(PAGES.borrow_mut().newest);
+    while !page.as_ptr().is_null() {
+        if page.state != PageState::Empty && usize::from(page.class) < CELL_CLASSES {
+            visit_page(page, &mut visitor);
+        }
+        page = Pointer::new(page.older);
+    }
+    let mut large = PAGES.borrow_mut().large_cells;
+    while !large.is_null() {
+        visitor(Value::from_cell(large.wrapping_add(1)));
+        large = Pointer::new(large).next;
     }
 }
 
 /// How many cells are allocated.
 pub fn live_cells() -> usize {
-    let pages = PAGES.borrow_mut();
-    let mut live = pages.large_cells;
-    let mut page = Pointer::new(pages.newest);
-    while !page.as_ptr().is_null() {
-        if page.state != PageState::Empty && usize::from(page.class) < CELL_CLASSES {
-            live += usize::from(page.capacity);
-            let mut block = *Pointer::new(page.list);
-            while !block.is_null() {
-                live -= 1;
-                block = Pointer::new(block).next;
-            }
-        }
-        page = Pointer::new(page.older);
-    }
+    let mut live = 0;
+    visit_cells(|_| live += 1);
     live
+}
+
+pub fn bytes_in_use() -> usize {
+    PAGES.borrow_mut().bytes_in_use
+}
+
+pub(crate) fn alarm_after(growth: usize) {
+    PAGES.borrow_mut().alarm = bytes_in_use().saturating_add(growth);
+}
+
+#[inline]
+pub(crate) fn has_outgrown_alarm() -> bool {
+    bytes_in_use() > PAGES.borrow_mut().alarm
+}
+
+/// A large block of zeros that [`deallocate`] takes back, or null if there is no memory for it.
+pub(crate) fn try_allocate_zeroed(size: usize) -> *mut u8 {
+    // SAFETY: `calloc` has no preconditions.
+    let block = unsafe { libc::calloc(size, 1) };
+    if !block.is_null() {
+        PAGES.borrow_mut().bytes_in_use += size;
+    }
+    block.cast()
 }
 
 /// Plain memory of a nonzero size, aligned to eight bytes.
@@ -306,6 +374,7 @@ pub(crate) fn allocate(size: usize) -> *mut u8 {
     if size <= MAX_SMALL {
         return take_block(CELL_CLASSES + size.div_ceil(GRANULE));
     }
+    PAGES.borrow_mut().bytes_in_use += size;
     // SAFETY: `malloc` has no preconditions.
     checked(unsafe { libc::malloc(size) })
 }
@@ -317,6 +386,7 @@ pub(crate) unsafe fn deallocate(block: *mut u8, size: usize) {
     if size <= MAX_SMALL {
         free_small(block);
     } else {
+        PAGES.borrow_mut().bytes_in_use -= size;
         // SAFETY: blocks of this size come from `malloc`.
         unsafe { libc::free(block.cast()) };
     }
@@ -326,6 +396,7 @@ pub(crate) unsafe fn deallocate(block: *mut u8, size: usize) {
 /// As for [`deallocate`].
 pub(crate) unsafe fn reallocate(block: *mut u8, size: usize, new_size: usize) -> *mut u8 {
     if size > MAX_SMALL && new_size > MAX_SMALL {
+        PAGES.borrow_mut().bytes_in_use = bytes_in_use() - size + new_size;
         // SAFETY: blocks of this size come from `malloc`.
         return checked(unsafe { libc::realloc(block.cast(), new_size) });
     }
@@ -388,5 +459,6 @@ unsafe impl GlobalAlloc for Allocator {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_allocate(size: u32, word: u32) -> crate::Owned {
+    crate::cycles::safe_point();
     crate::Owned::adopt(allocate_cell(size as usize, word))
 }

@@ -79,6 +79,7 @@ pub(crate) fn count_leaks() -> usize {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_check_leaks() {
+    crate::cycles::collect_all();
     let leaks = count_leaks();
     if leaks != 0 {
         program::write_error(b"morph: ");

@@ -14,6 +14,7 @@ extern crate alloc;
 pub mod array;
 pub mod bigint;
 pub mod convert;
+pub mod cycles;
 pub mod error;
 pub mod function;
 pub mod heap;

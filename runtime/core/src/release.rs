@@ -48,16 +48,21 @@ fn is_last_reference(value: Value) -> bool {
     header.count == 0 && !revive_static(value)
 }
 
+#[inline]
+pub(crate) fn is_static(cell: Value) -> bool {
+    // The linker defines these, in an executable and in a shared library alike.
+    unsafe extern "C" {
+        static __ehdr_start: u8;
+        static _end: u8;
+    }
+    ((&raw const __ehdr_start) as u64..(&raw const _end) as u64).contains(&cell.bits())
+}
+
 /// Compiled code stores literals and static objects without counting them, while freeing a cell
 /// counts all that it holds. So a static cell's count drifts, and starts over when it runs out.
 #[inline]
 fn revive_static(cell: Value) -> bool {
-    unsafe extern "C" {
-        static __executable_start: u8;
-        static _end: u8;
-    }
-    let image = (&raw const __executable_start) as u64..(&raw const _end) as u64;
-    let is_static = image.contains(&cell.bits());
+    let is_static = is_static(cell);
     if is_static {
         core::hint::cold_path();
         cell.header().count = IMMORTAL;
@@ -117,8 +122,7 @@ fn destroy(mut cell: Value, depth: u32) {
 
 #[inline(never)]
 fn destroy_any(cell: Value, depth: u32) {
-    let kind = cell.kind();
-    if matches!(kind, Some(Kind::Native | Kind::BigInt)) {
+    if matches!(cell.kind(), Some(Kind::Native | Kind::BigInt)) {
         return destroy_native(cell);
     }
     visit_children(cell, |child| {
@@ -126,7 +130,13 @@ fn destroy_any(cell: Value, depth: u32) {
             descend(child, depth);
         }
     });
-    match kind {
+    free_shell(cell);
+}
+
+/// Frees a cell that is not native, once what it held has been released.
+#[inline]
+pub(crate) fn free_shell(cell: Value) {
+    match cell.kind() {
         Some(Kind::String) => Str::of(cell).free(),
         Some(Kind::Symbol) => heap::free_cell(cell, size_of::<SymbolCell>() > heap::MAX_SMALL),
         _ => {

@@ -29,7 +29,7 @@ pub fn create_bytes(length: usize) -> Result<Owned> {
             data.write_bytes(0, length);
             data
         } else {
-            libc::calloc(length, 1).cast::<u8>()
+            heap::try_allocate_zeroed(length)
         }
     };
     if data.is_null() {
@@ -78,6 +78,7 @@ pub extern "C" fn morph_typed_array_new(
     byte_offset: f64,
     length: f64,
 ) -> Owned {
+    crate::cycles::safe_point();
     let array = heap::allocate_cell(size_of::<ArrayCell>() + size_of::<View>(), word);
     let byte_offset = byte_offset as usize;
     let mut head = array.cell::<ArrayCell>();

@@ -12,7 +12,7 @@ function refuseCompilation(): never {
 export const indirectEval = (source: unknown): unknown => (typeof source === "string" ? refuseCompilation() : source);
 
 function bindReceiver(target: any, receiver: unknown): Callback {
-  return function (first?: unknown, second?: unknown, third?: unknown): unknown {
+  return function bound(first?: unknown, second?: unknown, third?: unknown): unknown {
     if (new.target !== undefined) return new target(...restArguments(0));
     const count = argumentCount();
     if (count === 0) return call(target, receiver);
@@ -24,7 +24,7 @@ function bindReceiver(target: any, receiver: unknown): Callback {
 }
 
 function bindArguments(target: any, receiver: unknown, leading: unknown[]): Callback {
-  return function (...trailing: unknown[]): unknown {
+  return function bound(...trailing: unknown[]): unknown {
     if (new.target !== undefined) return new target(...leading, ...trailing);
     return apply(target, receiver, [...leading, ...trailing]);
   };

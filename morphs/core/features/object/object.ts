@@ -250,6 +250,16 @@ export class Object {
     return toObject(this);
   }
 
+  get __proto__(): unknown {
+    return getPrototype(toObject(this));
+  }
+
+  /** Any store with a computed key may get here, so obeying would cost every table its facts. */
+  set __proto__(prototype: unknown) {
+    if (!isObject(prototype) && prototype !== null) return;
+    morph_throw_type_error("Morph does not support assigning to __proto__; use Object.setPrototypeOf");
+  }
+
   toLocaleString(this: any): string {
     return requireObjectCoercible(this, "Object.prototype.toLocaleString").toString();
   }

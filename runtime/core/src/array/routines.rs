@@ -6,10 +6,11 @@ use super::elements::{box_float, unbox_float};
 use super::{Array, create_with_word};
 use crate::object::key::Key;
 use crate::object::lookup::lookup;
-use crate::{Owned, Value, object, program};
+use crate::{Owned, Value, cycles, object, program};
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_array_new(word: u32, capacity: u32) -> Owned {
+    cycles::safe_point();
     create_with_word(word, capacity)
 }
 
