@@ -85,12 +85,18 @@ fn inline_call(body: &mut Body, block: BlockId, index: usize, callee: &Body) {
     body[block].terminator = Terminator::Jump(Edge { target, arguments });
 }
 
+/// A loop makes a call's cost small, so inlining one only pays if it may remove an allocation.
+fn passes_allocation(body: &Body, call: ValueId) -> bool {
+    body[call].operands.iter().any(|&operand| matches!(body[operand].inst.op, Op::Allocate { .. }))
+}
+
 struct Inliner {
     graph: CallGraph,
     /// Known once a function is finished.
     sizes: Vec<Option<usize>>,
     call_counts: Vec<usize>,
     repeats: Vec<bool>,
+    has_loops: Vec<bool>,
 }
 
 impl Inliner {
@@ -119,7 +125,9 @@ impl Inliner {
                 };
                 let moves = self.call_counts[callee.index()] == 1
                     && callee_size <= ONLY_CALL
-                    && limit > TINY;
+                    && limit > TINY
+                    && (!self.has_loops[callee.index()]
+                        || passes_allocation(&body, body[block].instructions[index]));
                 if callee_size <= TINY
                     || ((callee_size <= limit || moves) && size + callee_size <= MAX_CALLER)
                 {
@@ -136,6 +144,7 @@ impl Inliner {
             simplify(module, &mut body);
         }
         self.sizes[id.index()] = Some(size_of(&body));
+        self.has_loops[id.index()] = Flow::of(&body).loop_depths().iter().any(|&depth| depth > 0);
         module.functions[id].body = body;
     }
 }
@@ -175,6 +184,7 @@ pub fn run(module: &mut Module) {
         repeats: find_repeated(module, &graph),
         graph,
         sizes: vec![None; call_counts.len()],
+        has_loops: vec![false; call_counts.len()],
         call_counts,
     };
     for id in order {
