@@ -169,7 +169,7 @@ pub enum Op {
     CallIndirect,
     /// [values...]: the address of a copy of the words in this frame. It borrows from them.
     Pack,
-    /// [pointer, index]: the address of an element. It borrows what the pointer does.
+    /// [pointer or cell, index]: the address of an element. It borrows from the first.
     ElementAddress(Stored),
     /// An address in this frame.
     StackPointer,

@@ -88,7 +88,7 @@ fn verify_instruction(
         Op::Box => expect_types(body, [Type::F64], operands),
         Op::Unbox | Op::Drop => expect_types(body, [crate::build::WORD], operands),
         Op::Pack => expect_types(body, operands.iter().map(|_| crate::build::WORD), operands),
-        Op::ElementAddress(_) => expect_types(body, [Type::Pointer, Type::I64], operands),
+        Op::ElementAddress(_) => expect_types(body, [base, Type::I64], operands),
         Op::Load(place) | Op::Take(place) | Op::Store(place) | Op::Replace(place) => {
             let stored = inst.op.consumes_last_operand().then(|| register_type(place.stored));
             expect_types(

@@ -2,19 +2,22 @@
 
 use std::mem::offset_of;
 
-use morph_abi::ArrayCell;
+use morph_abi::{ArrayCell, SLOT_SIZE};
 use morph_nir::facts::{self, Kinds, Number, SiteFlags};
-use morph_ssa::ValueId;
+use morph_ssa::{BlockId, ValueId};
 
 use super::Area;
-use super::elements::Indexed;
+use super::elements::{Arrays, Indexed};
 use super::function::FunctionLowering;
 use super::representation::{Operand, Rep};
 use super::signature::Input;
+use crate::build::CELL;
 use crate::{BinaryOp, Comparison, Conversion, Op, Place, Stored, Type};
 
 /// A longer literal is copied by the runtime, in less code than a store for each element.
 const MAX_STORED_ELEMENTS: usize = 16;
+/// The room in an empty array, since most go on to get a few elements.
+const STARTING_BYTES: u32 = 32;
 
 impl FunctionLowering<'_, '_> {
     /// The header word and the type of the arrays that an instruction makes.
@@ -38,16 +41,49 @@ impl FunctionLowering<'_, '_> {
             let array = self.routine("array_from_values", &[word, count, packed]);
             return self.received(array, ty);
         }
-        let array = self.routine("array_new", &[word, count]);
-        let arrays = self.arrays_of(self.allocation_site(value));
-        for (index, &element) in elements.iter().enumerate() {
-            let (raw, index) = (self.raw_element(element, arrays), self.build.i64(index as i64));
-            let (place, at) = self.element_place(array, arrays, index);
-            self.build.store(place, &at, raw);
+        let site = self.allocation_site(value);
+        let (arrays, step) = (self.arrays_of(site), self.unit.shape(site).elements.size());
+        let bytes = if elements.is_empty() {
+            STARTING_BYTES
+        } else {
+            (elements.len() as u32 * step).next_multiple_of(SLOT_SIZE)
+        };
+        let raw: Vec<ValueId> =
+            elements.iter().map(|&element| self.raw_element(element, arrays)).collect();
+        let allocate = Op::Allocate {
+            size: size_of::<ArrayCell>() as u32 + bytes,
+            word: self.unit.header_word(site),
+        };
+        let array = self.build.emit(allocate, &[], CELL);
+        let start = self.build.i64(size_of::<ArrayCell>() as i64);
+        let data = self.build.emit(Op::ElementAddress(Stored::U8), &[array, start], Type::Pointer);
+        let header = [
+            (offset_of!(ArrayCell, dense), Stored::I32, Area::ArrayLength, count),
+            (
+                offset_of!(ArrayCell, capacity),
+                Stored::I32,
+                Area::ArrayCapacity,
+                self.build.i32((bytes / step) as i32),
+            ),
+            (offset_of!(ArrayCell, data), Stored::Pointer, Area::ArrayData, data),
+            (offset_of!(ArrayCell, beyond), Stored::I32, Area::ArrayCapacity, self.build.i32(0)),
+            (offset_of!(ArrayCell, front), Stored::I32, Area::ArrayCapacity, self.build.i32(0)),
+            (
+                offset_of!(ArrayCell, extra),
+                Stored::Pointer,
+                Area::Entries,
+                self.build.constant(0, Type::Pointer),
+            ),
+        ];
+        for (offset, stored, area, value) in header {
+            self.build.store(Place::at(stored, offset, self.unit.region(area)), &[array], value);
         }
-        let length = self.build.i64(elements.len() as i64);
-        self.set_dense_length(array, length);
-        self.received(array, ty)
+        for (index, raw) in (0..).zip(raw) {
+            let index = self.build.i64(index);
+            let (place, _) = self.element_place(array, arrays, index);
+            self.build.store(place, &[data, index], raw);
+        }
+        self.operand(array, ty)
     }
 
     pub fn rest_arguments(&mut self, value: ValueId, from: u32) -> Operand {
@@ -90,6 +126,25 @@ impl FunctionLowering<'_, '_> {
         self.integer_result(length, Number::UINT32)
     }
 
+    /// Adds a last element, or leaves for `full` if the array has no room for it.
+    pub fn append_in_place(
+        &mut self,
+        array: ValueId,
+        arrays: Arrays,
+        value: Operand,
+        full: BlockId,
+    ) {
+        let length = self.dense_length(array, false);
+        let capacity = self.array_count(array, offset_of!(ArrayCell, capacity));
+        let has_room = self.build.compare(Comparison::Less, length, capacity);
+        self.build.require(has_room, full);
+        let raw = self.raw_element(value, arrays);
+        let (place, at) = self.element_place(array, arrays, length);
+        self.build.store(place, &at, raw);
+        let longer = self.build.binary_with(BinaryOp::ExactAdd, length, 1);
+        self.set_dense_length(array, longer);
+    }
+
     pub fn append(&mut self, array: Operand, value: Operand) {
         let done = self.build.new_block();
         let dispatch = self.dispatch_indexed(array, SiteFlags::RESHAPED, |indexed| {
@@ -98,18 +153,8 @@ impl FunctionLowering<'_, '_> {
         for &(indexed, block) in &dispatch.cases {
             let Indexed::Array(arrays) = indexed else { continue };
             self.build.block = block;
-            let (length, capacity) = (
-                self.dense_length(array.id, false),
-                self.array_count(array.id, offset_of!(ArrayCell, capacity)),
-            );
-            let (full, has_room) =
-                (self.build.cold_block(), self.build.compare(Comparison::Less, length, capacity));
-            self.build.require(has_room, full);
-            let raw = self.raw_element(value, arrays);
-            let (place, at) = self.element_place(array.id, arrays, length);
-            self.build.store(place, &at, raw);
-            let longer = self.build.binary_with(BinaryOp::ExactAdd, length, 1);
-            self.set_dense_length(array.id, longer);
+            let full = self.build.cold_block();
+            self.append_in_place(array.id, arrays, value, full);
             self.build.jump(done, &[]);
 
             self.build.block = full;

@@ -177,6 +177,11 @@ impl FunctionLowering<'_, '_> {
 
     pub fn runtime(&mut self, id: SymbolId, operands: &[Operand], ty: facts::Type) -> Operand {
         let symbol = self.unit.registry.symbol(id);
+        if self.unit.registry.routine("string_from_unit") == Some(id) {
+            let (join, unit) = (self.join(ty), self.convert(operands[0], Rep::Int));
+            self.unit_string(self.integer_result(unit, Number::UINT32), &join);
+            return self.finish(join);
+        }
         let changes =
             |parameter: &Parameter| matches!(parameter, Parameter::Reshaped | Parameter::Exposed);
         let walks = symbol.parameters.contains(&Parameter::Walked);

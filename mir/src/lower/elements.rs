@@ -432,6 +432,23 @@ impl FunctionLowering<'_, '_> {
         self.build.block = done;
     }
 
+    /// Finishes a store that adds the next element, as filling an empty array by index does.
+    fn try_appending(
+        &mut self,
+        array: Operand,
+        arrays: Arrays,
+        index: Operand,
+        value: Operand,
+        done: BlockId,
+    ) {
+        let (elsewhere, length) = (self.build.cold_block(), self.dense_length(array.id, false));
+        let is_next = self.build.compare(Comparison::Equal, index.id, length);
+        self.build.require(is_next, elsewhere);
+        self.append_in_place(array.id, arrays, value, elsewhere);
+        self.build.jump(done, &[]);
+        self.build.block = elsewhere;
+    }
+
     /// A store past an array's memory, which replaces nothing that compiled code can have read.
     fn store_outside(&mut self, array: Operand, key: Operand, value: Operand, done: BlockId) {
         if is_numeric(value.ty) && !self.may_reenter() {

@@ -10,7 +10,10 @@ use super::function::FunctionLowering;
 use super::layout::Member;
 use super::objects::SlotAccess;
 use super::representation::Operand;
-use crate::{Overwrites, Type};
+use crate::{Comparison, Overwrites, Type};
+
+/// A key that may be more literals than this is looked up by the runtime.
+const MAX_NAMES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Read {
@@ -36,6 +39,31 @@ impl FunctionLowering<'_, '_> {
             Constant::Key(key) if !self.program.keys[key].is_numeric() => Some(key),
             _ => None,
         }
+    }
+
+    /// The names that a computed key may be, if they are a few literals.
+    fn few_names(&self, key: Operand) -> Option<Vec<KeyId>> {
+        let names: Vec<KeyId> = self.facts.sets.keys(key.ty.strings).collect();
+        let is_literal =
+            key.ty.is_string() && names.iter().all(|&name| !self.program.keys[name].is_numeric());
+        (is_literal && (2..=MAX_NAMES).contains(&names.len())).then_some(names)
+    }
+
+    /// Does an access once for each name that the key may be.
+    fn by_name(
+        &mut self,
+        key: Operand,
+        names: &[KeyId],
+        ty: facts::Type,
+        access: impl Fn(&mut Self, KeyId) -> Operand,
+    ) -> Operand {
+        let join = self.join(ty);
+        for &name in names {
+            let literal = self.constant_word(Constant::Key(name));
+            let is_it = self.build.compare(Comparison::Equal, key.id, literal);
+            self.arrive_if(is_it, &join, |this| access(this, name));
+        }
+        self.finish(join)
     }
 
     fn is_guarded(&self, site: SiteId) -> bool {
@@ -181,6 +209,19 @@ impl FunctionLowering<'_, '_> {
         access: Access,
         ty: facts::Type,
     ) -> Operand {
+        let is_private = self.name_of(key).is_some_and(|name| self.program.keys[name].is_private());
+        if self.facts.is_constant(ty)
+            && !self.may_reenter()
+            && !receiver.ty.may_be(Kinds::NULLISH)
+            && !is_private
+        {
+            return self.undefined();
+        }
+        if access == Access::Ordinary
+            && let Some(names) = self.few_names(key)
+        {
+            return self.by_name(key, &names, ty, |this, name| this.get_named(receiver, name, ty));
+        }
         match (self.name_of(key), access) {
             (Some(name), Access::Own) if self.is_always_own(receiver, name) => {
                 self.get_named(receiver, name, ty)
@@ -322,6 +363,14 @@ impl FunctionLowering<'_, '_> {
     }
 
     pub fn set(&mut self, receiver: Operand, key: Operand, value: Operand, access: Access) {
+        if let Some(names) = self.few_names(key) {
+            self.by_name(key, &names, facts::Type::UNDEFINED, |this, name| {
+                let key = this.key_operand(name);
+                this.set(receiver, key, value, access);
+                this.undefined()
+            });
+            return;
+        }
         let Some(name) = self.name_of(key) else {
             return self.set_element(receiver, key, value, access);
         };

@@ -69,6 +69,11 @@ impl FunctionLowering<'_, '_> {
     /// Arrives with `string[index]`, for an index in bounds.
     pub fn character(&mut self, string: Operand, index: ValueId, join: &Join) {
         let unit = self.code_unit(string, self.integer_result(index, Number::UINT32));
+        self.unit_string(unit, join);
+    }
+
+    /// Arrives with the string of one code unit.
+    pub fn unit_string(&mut self, unit: Operand, join: &Join) {
         let (wide, is_narrow) =
             (self.build.cold_block(), self.build.compare_with(Comparison::Less, unit.id, 256));
         self.build.require(is_narrow, wide);

@@ -81,6 +81,35 @@ fn undone(body: &Body, value: ValueId, op: Op) -> Option<Folded> {
     (body[value].inst.op == op).then(|| Folded::Value(body[value].operands[0]))
 }
 
+/// Turns an access at a constant index into a cell's own memory into one at an offset.
+pub fn fold_address(body: &mut Body, value: ValueId) {
+    let (Op::Load(place) | Op::Store(place) | Op::Replace(place) | Op::Take(place)) =
+        body[value].inst.op
+    else {
+        return;
+    };
+    let operands = &body[value].operands;
+    if place.indexed
+        && let Op::ElementAddress(step) = body[operands[0]].inst.op
+        && let &[cell, start] = &body[operands[0]].operands[..]
+        && let Op::Allocate { size, .. } = body[cell].inst.op
+        && let (Some(start), Some(index @ 0..=0xFFFF)) =
+            (constant(body, start), constant(body, operands[1]))
+        && let offset =
+            start as u32 * step.size() + index as u32 * place.stored.size() + place.offset
+        && offset < size
+    {
+        let instruction = &mut body[value];
+        if let Op::Load(place) | Op::Store(place) | Op::Replace(place) | Op::Take(place) =
+            &mut instruction.inst.op
+        {
+            (place.offset, place.indexed) = (offset, false);
+        }
+        instruction.operands.remove(1);
+        instruction.operands[0] = cell;
+    }
+}
+
 pub fn fold(body: &Body, value: ValueId) -> Option<Folded> {
     let (inst, operands) = (body[value].inst, &body[value].operands[..]);
     let &first = operands.first().filter(|_| inst.op.is_pure())?;

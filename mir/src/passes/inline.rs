@@ -4,6 +4,7 @@
 use morph_ssa::{BlockId, Edge, Flow, Terminator, ValueId};
 
 use super::call_graph::CallGraph;
+use super::forward::forward_loads;
 use super::scalars::replace_scalars;
 use super::simplify::simplify;
 use crate::{Body, FunctionId, Inst, Module, Op, Type};
@@ -15,6 +16,7 @@ const SMALL_IN_LOOP: usize = 160;
 /// A function with one caller moves rather than being copied, but very long functions compile slowly.
 const ONLY_CALL: usize = 500;
 const MAX_CALLER: usize = 4000;
+const MAX_ROUNDS: usize = 6;
 
 fn size_of(body: &Body) -> usize {
     let mut halves = 0;
@@ -140,7 +142,12 @@ impl Inliner {
         if changed {
             simplify(module, &mut body);
         }
-        while replace_scalars(&mut body) {
+        // Each settled load may settle a branch, and so keep a cell from escaping.
+        for _ in 0..MAX_ROUNDS {
+            let forwarded = forward_loads(module, &mut body);
+            if !replace_scalars(&mut body) && !forwarded {
+                break;
+            }
             simplify(module, &mut body);
         }
         self.sizes[id.index()] = Some(size_of(&body));

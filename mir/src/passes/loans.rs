@@ -123,9 +123,11 @@ fn find_hazards(module: &Module, effects: &Effects, body: &Body, flow: &Flow) ->
     let may_borrow = |value: &ValueId| {
         body[*value].inst.ty.is_counted() && !body[*value].inst.op.gives_ownership()
     };
-    // A use of packed words is a use of each of them.
+    // A use of an address is a use of the cell that it came from, or of each word packed there.
     let used_through = |mut value: ValueId| {
-        while let Op::ElementAddress(_) = body[value].inst.op {
+        while body[value].inst.ty == Type::Pointer
+            && matches!(body[value].inst.op, Op::ElementAddress(_) | Op::Load(_))
+        {
             value = body[value].operands[0];
         }
         let used = if body[value].inst.op == Op::Pack {

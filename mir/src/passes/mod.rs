@@ -3,6 +3,7 @@
 mod call_graph;
 mod expand;
 mod fold;
+mod forward;
 mod inline;
 mod loans;
 mod ownership;

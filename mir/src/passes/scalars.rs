@@ -39,20 +39,42 @@ fn either(left: Type, right: Type) -> Type {
     }
 }
 
+/// The cell that an address points into, or else the value itself.
+fn owner(body: &Body, value: ValueId) -> ValueId {
+    match body[value].inst.op {
+        Op::ElementAddress(_) => body[value].operands[0],
+        _ => value,
+    }
+}
+
 /// The allocations that nothing else uses, and the type of each of their fields.
 fn find_local_cells(body: &Body, order: &[BlockId]) -> (Vec<bool>, FxHashMap<Field, Type>) {
     let mut is_local: Vec<bool> =
         body.values.iter().map(|(_, value)| matches!(value.inst.op, Op::Allocate { .. })).collect();
+    let mut pointer_reads = Vec::new();
     let mut forms: FxHashMap<Field, Stored> = FxHashMap::default();
     let mut types: FxHashMap<Field, Type> = FxHashMap::default();
     for &block in order {
         for &value in &body[block].instructions {
             let (inst, operands) = (body[value].inst, &body[value].operands);
             let place = place_of(inst.op).filter(|_| is_local[operands[0].index()]);
+            // An array holds the address of its own elements. That is no escape until it is read.
+            match (inst.op, place) {
+                (Op::ElementAddress(_), _) => continue,
+                (Op::Store(_), Some(_))
+                    if owner(body, operands[1]) == operands[0] && operands[1] != operands[0] =>
+                {
+                    continue;
+                }
+                (Op::Load(Place { stored: Stored::Pointer, offset, .. }), Some(_)) => {
+                    pointer_reads.push((operands[0], offset))
+                }
+                _ => {}
+            }
             operands
                 .iter()
                 .skip(usize::from(place.is_some()))
-                .for_each(|operand| is_local[operand.index()] = false);
+                .for_each(|&operand| is_local[owner(body, operand).index()] = false);
             let Some(place) = place else { continue };
             let field = (operands[0], place.offset);
             // A path that the facts rule out may read the cell as another shape.
@@ -63,7 +85,10 @@ fn find_local_cells(body: &Body, order: &[BlockId]) -> (Vec<bool>, FxHashMap<Fie
                 types.entry(field).and_modify(|known| *known = either(*known, ty)).or_insert(ty);
             }
         }
-        body[block].terminator.uses().for_each(|used| is_local[used.index()] = false);
+        body[block].terminator.uses().for_each(|used| is_local[owner(body, used).index()] = false);
+    }
+    for field in pointer_reads {
+        is_local[field.0.index()] &= types.contains_key(&field);
     }
     (is_local, types)
 }

@@ -3,7 +3,7 @@
 
 use morph_ssa::{BlockId, Edge, Flow, Terminator, ValueId};
 
-use super::fold::{Folded, constant, fold, signed};
+use super::fold::{Folded, constant, fold, fold_address, signed};
 use crate::{Body, Inst, Memory, Module, Op, UnaryOp};
 
 /// Each round exposes work for the next, but little is left after this many.
@@ -76,6 +76,7 @@ fn fold_instructions(body: &mut Body) -> bool {
             for operand in &mut body[value].operands {
                 *operand = replacements[operand.index()].unwrap_or(*operand);
             }
+            fold_address(body, value);
             match fold(body, value) {
                 Some(Folded::Value(other)) => replacements[value.index()] = Some(other),
                 Some(Folded::Constant(bits)) => {

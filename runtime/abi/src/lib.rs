@@ -110,7 +110,7 @@ pub struct FunctionCell {
     pub extra: *mut u8,
 }
 
-/// The start of every array and typed array. The runtime allocates both, and may append to this.
+/// The start of every array and typed array. A small array's elements follow it in the same cell.
 #[repr(C)]
 pub struct ArrayCell {
     pub header: Header,
@@ -247,7 +247,7 @@ pub struct ShapeDescriptor {
     /// In order of creation.
     pub fields: *const FieldDescriptor,
     pub field_count: u32,
-    /// Bytes that compiled code allocates; zero for the arrays that the runtime allocates.
+    /// Bytes that compiled code allocates; zero for arrays, whose size varies.
     pub size: u32,
     /// A function's `length`, unless a field has that key.
     pub arity: u32,

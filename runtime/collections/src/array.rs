@@ -77,6 +77,7 @@ fn join(array: Array, separator: Str) -> Result<Owned> {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_array_reserve(array: Value, additional: f64) {
+    morph_core::cycles::safe_point();
     let array = Array::of(array);
     if array.is_plain() {
         array.reserve_dense((additional as u32).min(MAX_RESERVATION));

@@ -98,7 +98,7 @@ fn collect() -> usize {
 
 /// Collects if it is time. Every cell must be complete, and no table in the middle of a change.
 #[inline]
-pub(crate) fn safe_point() {
+pub fn safe_point() {
     if heap::has_outgrown_alarm() {
         core::hint::cold_path();
         COLLECTOR.get().map(|collect| collect());

@@ -2,8 +2,8 @@
 
 pub use crate::array::routines::{
     morph_array_append, morph_array_append_number, morph_array_append_range,
-    morph_array_from_values, morph_array_load, morph_array_load_number, morph_array_new,
-    morph_array_remove_last, morph_array_store_number,
+    morph_array_from_values, morph_array_load, morph_array_load_number, morph_array_remove_last,
+    morph_array_store_number,
 };
 pub use crate::bigint::arithmetic::{morph_bigint_from, morph_bigint_literal, morph_bigint_wrap};
 pub use crate::bigint::morph_bigint_to_string;

@@ -122,6 +122,15 @@ fn destroy(mut cell: Value, depth: u32) {
 
 #[inline(never)]
 fn destroy_any(cell: Value, depth: u32) {
+    if let Some(array) = cell.as_array().filter(|array| array.is_bare()) {
+        for &element in array.values().unwrap_or_default() {
+            if is_last_reference(element) {
+                descend(element, depth);
+            }
+        }
+        array.free_block();
+        return heap::free_cell(cell, false);
+    }
     if matches!(cell.kind(), Some(Kind::Native | Kind::BigInt)) {
         return destroy_native(cell);
     }

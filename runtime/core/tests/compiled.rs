@@ -6,7 +6,7 @@ use morph_core::abi::attribute::PLAIN;
 use morph_core::abi::{
     Anchor, Elements, FieldDescriptor, Kind, ProgramDescriptor, SHAPE_SHIFT, ShapeDescriptor, Slot,
 };
-use morph_core::exports::{morph_allocate, morph_array_new, morph_array_store_number, morph_start};
+use morph_core::exports::{morph_allocate, morph_array_store_number, morph_start};
 use morph_core::{Array, Value, error, heap, literal, object, string};
 
 const POINT: u32 = Kind::Object as u32;
@@ -78,7 +78,7 @@ fn born_slots_stay_in_place() {
 
 fn a_fixed_array_keeps_its_word() {
     let before = heap::live_cells();
-    let array = morph_array_new(FIXED_ARRAY, 0);
+    let array = morph_core::array::create_with_word(FIXED_ARRAY, 0);
     for index in [0.0, -1.0, 4e9] {
         morph_array_store_number(Array::of(*array), index, 7.0);
         assert_eq!(object::get(*array, Value::number(index)).unwrap().as_number(), Some(7.0));

@@ -33,9 +33,12 @@ impl Array {
 
     /// The start and size of the elements' own block, unless they are in the cell. No such block can
     /// start where a cell ends, since cells have pages to themselves.
-    #[inline]
+    #[inline(always)]
     fn own_block(self) -> Option<(*mut u8, usize)> {
         let cell = self.cell();
+        if cell.data == self.inline_data() {
+            return None;
+        }
         let start = cell.data.wrapping_sub(self.bytes(cell.front));
         (start != self.inline_data())
             .then(|| (start, self.bytes(cell.front) + self.bytes(cell.capacity)))

@@ -139,6 +139,12 @@ impl Array {
         shape.integrity == Integrity::Extensible && !shape.is_length_fixed && !self.is_sparse()
     }
 
+    /// Whether it holds nothing but its dense elements.
+    #[inline]
+    pub(crate) fn is_bare(self) -> bool {
+        self.cell().extra.is_null() && self.shape().counted.is_empty()
+    }
+
     /// The hole if the element is absent, or the index is outside the dense part.
     #[inline]
     pub fn dense_element(self, index: u32) -> Value {

@@ -8,12 +8,6 @@ use crate::object::key::Key;
 use crate::object::lookup::lookup;
 use crate::{Owned, Value, cycles, object, program};
 
-#[unsafe(no_mangle)]
-pub extern "C" fn morph_array_new(word: u32, capacity: u32) -> Owned {
-    cycles::safe_point();
-    create_with_word(word, capacity)
-}
-
 /// # Safety
 /// `values` points to `count` values.
 #[unsafe(no_mangle)]
@@ -22,6 +16,7 @@ pub unsafe extern "C" fn morph_array_from_values(
     count: u32,
     values: *const Value,
 ) -> Owned {
+    cycles::safe_point();
     let array = create_with_word(word, count);
     // SAFETY: the caller's guarantee.
     for value in unsafe { program::slice(values, count) } {
@@ -32,11 +27,13 @@ pub unsafe extern "C" fn morph_array_from_values(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_array_append(array: Array, value: Value) {
+    cycles::safe_point();
     array.push(value.owned()).unwrap_or_default();
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_array_append_range(array: Array, source: Array, from: u32, to: u32) {
+    cycles::safe_point();
     array.append_range(source, from, to).unwrap_or_default();
 }
 

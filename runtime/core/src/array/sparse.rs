@@ -81,6 +81,7 @@ impl Array {
 
     /// Sets the length, though it be read-only. It stops above an element that cannot be deleted.
     pub(crate) fn resize(self, length: u32) -> Attempt {
+        crate::cycles::safe_point();
         if length > self.len() && length > MAX_HOLEY_LENGTH.max(self.len().saturating_mul(2)) {
             self.make_sparse()?;
             self.cell().beyond = length;
