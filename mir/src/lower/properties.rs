@@ -248,10 +248,14 @@ impl FunctionLowering<'_, '_> {
     /// is of an `undefined` that no field keeps.
     fn replaced_by_store(&self, receiver: Operand, key: KeyId) -> (facts::Type, bool) {
         let (mut old, mut is_unseen) = (facts::Type::NEVER, false);
+        // Without `new`, a constructor may run again on an object that it has made.
+        let may_run_again = self.facts.cell(self.instance.new_target).may_be(Kinds::UNDEFINED);
+        let store = self.current.filter(|&store| {
+            !(may_run_again && matches!(self.instance.body[store].inst, morph_nir::Op::Set(_)))
+        });
         for site in self.facts.sites_of(receiver.ty) {
             let initializers = &self.facts.sites[site].initializers;
-            match self.current.and_then(|value| initializers.get(&(self.instance.function, value)))
-            {
+            match store.and_then(|value| initializers.get(&(self.instance.function, value))) {
                 Some(initializer) => is_unseen |= *initializer == Initializer::Unseen,
                 None => {
                     old =

@@ -4,14 +4,16 @@
 
 use std::fmt;
 
+/// One more would not do: a bound of 2^53 may be 2^53 + 1, rounded.
 pub const MAX_SAFE: f64 = 9_007_199_254_740_991.0;
 const INT32_MIN: f64 = i32::MIN as f64;
 const INT32_MAX: f64 = i32::MAX as f64;
 const UINT32_MAX: f64 = u32::MAX as f64;
 
 /// The bound of a value that only ever moves in small steps. No run lives long enough to carry one
-/// from here to [`MAX_SAFE`], so such a step leaves this bound where it is.
-const COUNTER: f64 = 140_737_488_355_327.0;
+/// from here to [`MAX_SAFE`], so such a step leaves this bound where it is. It is far from any
+/// round number, so that a mask or a modulus is not taken for it.
+const COUNTER: f64 = 139_611_588_448_483.0;
 const COUNTER_STEP: f64 = 4.0;
 
 /// Where a bound that keeps moving stops. One negative stop leaves room for an array's sentinels.
@@ -185,7 +187,8 @@ impl Number {
         let mut sum = self.corners(other, |x, y| x + y);
         sum.negative_zero = self.negative_zero && other.negative_zero;
         for (counter, step) in [(self, other), (other, self)] {
-            if step.low >= -COUNTER_STEP && step.high <= COUNTER_STEP {
+            let is_counter = counter.low < COUNTER / 2.0 && counter.high > -COUNTER / 2.0;
+            if is_counter && step.low >= -COUNTER_STEP && step.high <= COUNTER_STEP {
                 sum.high = if counter.high == COUNTER { COUNTER } else { sum.high };
                 sum.low = if counter.low == -COUNTER { -COUNTER } else { sum.low };
             }

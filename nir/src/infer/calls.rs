@@ -252,11 +252,19 @@ impl Analysis<'_> {
         Some(parts.into_iter().map(|(part, found)| (part, found.plain())).collect())
     }
 
-    /// The receivers on which `callee` is the method, or on which a `Dynamic` one is.
-    fn owners_of(&self, owners: &[(Type, Option<Type>)], callee: Option<SiteId>) -> Type {
-        let supplies = |methods: Type| {
-            methods.may_be(Kinds::DYNAMIC)
-                || callee.is_some_and(|site| self.facts.sets.contains(methods.sites, site.0))
+    /// The receivers on which the method is `callee`, or without one, a `Dynamic` part of `callees`.
+    fn owners_of(
+        &self,
+        owners: &[(Type, Option<Type>)],
+        callees: Type,
+        callee: Option<SiteId>,
+    ) -> Type {
+        let lists = |ty: Type, site: SiteId| self.facts.sets.contains(ty.sites, site.0);
+        let supplies = |methods: Type| match callee {
+            _ if methods.may_be(Kinds::DYNAMIC) => true,
+            Some(site) => lists(methods, site),
+            // A known method may have become `Dynamic` on its way to the call.
+            None => self.facts.sites_of(methods).any(|site| !lists(callees, site)),
         };
         let matching = owners.iter().filter(|(_, methods)| methods.is_none_or(supplies));
         matching.fold(Type::NEVER, |sofar, (part, _)| self.join(sofar, *part))
@@ -279,7 +287,7 @@ impl Analysis<'_> {
             if constructs { None } else { self.method_owners(body, operands[0], operands[1]) };
         let arguments_for = |analysis: &Self, site: Option<SiteId>| {
             let receiver = match (&owners, site) {
-                (Some(owners), _) => analysis.owners_of(owners, site),
+                (Some(owners), _) => analysis.owners_of(owners, callee, site),
                 (None, Some(site)) if constructs && operands[0] == operands[1] => {
                     analysis.facts.site_type(site)
                 }
