@@ -141,6 +141,18 @@ impl Builder {
         )
     }
 
+    /// Empties a block and carries on in it, so that a pass can emit its content anew.
+    pub fn reopen(&mut self, block: BlockId) -> (Vec<ValueId>, Terminator) {
+        self.block = block;
+        let block = &mut self.body[block];
+        (std::mem::take(&mut block.instructions), std::mem::take(&mut block.terminator))
+    }
+
+    /// Lists an instruction that `reopen` gave.
+    pub fn keep(&mut self, value: ValueId) {
+        self.body[self.block].instructions.push(value);
+    }
+
     /// A block as cold as the current one.
     pub fn new_block(&mut self) -> BlockId {
         let block = self.body.add_block();

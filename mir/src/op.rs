@@ -176,6 +176,11 @@ pub enum Op {
 
     // The rest say what happens to ownership and boxes. `expand` spells them out in the operations
     // above for the backends that want only those.
+    /// [float] that is expected to be an integer: that, as an `I64`. For any other, `i64::MIN` or
+    /// `i64::MAX`. The `integers` pass replaces it.
+    Integer {
+        may_have_fraction: bool,
+    },
     /// [number]: an `F64` as a dynamic word. A NaN must be the canonical one.
     Box,
     /// [value]: the number, or a NaN for any other value.
@@ -216,6 +221,7 @@ impl Op {
                 | Self::Convert(_)
                 | Self::Select
                 | Self::ElementAddress(_)
+                | Self::Integer { .. }
                 | Self::Box
                 | Self::Unbox
         )

@@ -67,6 +67,7 @@ fn describe_operation(module: &Module, body: &Body, value: ValueId) -> String {
             format!("allocate {size} bytes, shape {}", word >> morph_abi::SHAPE_SHIFT)
         }
         Op::ElementAddress(stored) => format!("element address {stored:?}"),
+        Op::Integer { .. } => "integer".into(),
         Op::StackPointer => "stack pointer".into(),
         Op::Select | Op::Pack | Op::Box | Op::Unbox | Op::Copy | Op::Drop => {
             format!("{:?}", inst.op).to_lowercase()

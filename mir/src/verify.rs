@@ -85,7 +85,10 @@ fn verify_instruction(
         Op::Compare(_) => expect_types(body, [first; 2], operands),
         Op::Convert(_) => expect_types(body, [first], operands),
         Op::Select => expect_types(body, [Type::Bool, inst.ty, inst.ty], operands),
-        Op::Box => expect_types(body, [Type::F64], operands),
+        Op::Integer { .. } if stage != Stage::Implicit => {
+            Err("it should have been replaced".into())
+        }
+        Op::Box | Op::Integer { .. } => expect_types(body, [Type::F64], operands),
         Op::Unbox | Op::Drop => expect_types(body, [crate::build::WORD], operands),
         Op::Pack => expect_types(body, operands.iter().map(|_| crate::build::WORD), operands),
         Op::ElementAddress(_) => expect_types(body, [base, Type::I64], operands),

@@ -65,7 +65,8 @@ impl<'a> Emitter<'_, 'a> {
             Op::BlockParameter | Op::OwnedParameter => {
                 return Err(Error::new("a block parameter is an instruction"));
             }
-            Op::Box
+            Op::Integer { .. }
+            | Op::Box
             | Op::Unbox
             | Op::Allocate { .. }
             | Op::Take(_)

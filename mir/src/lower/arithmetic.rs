@@ -6,7 +6,7 @@ use morph_ssa::{BlockId, ValueId};
 
 use super::function::FunctionLowering;
 use super::representation::{Operand, Rep};
-use crate::{BinaryOp, Comparison, Conversion, Type, UnaryOp};
+use crate::{BinaryOp, Comparison, Conversion, Op, Type, UnaryOp};
 
 /// Floats of smaller magnitude convert to `I64` without saturating.
 const CONVERTIBLE: f64 = (1_u64 << 62) as f64;
@@ -59,20 +59,38 @@ impl FunctionLowering<'_, '_> {
         self.retyped(value, facts::Type::number(value.ty.number))
     }
 
+    /// A number or `undefined` as an integer, which is saturated if it is none.
+    pub fn integer_guess(&mut self, value: Operand) -> ValueId {
+        let number = self.float(value);
+        self.build.emit(
+            Op::Integer { may_have_fraction: value.ty.number.fraction },
+            &[number],
+            Type::I64,
+        )
+    }
+
+    fn is_saturated(&mut self, integer: ValueId) -> ValueId {
+        // The two extremes are neighbours, modulo the word.
+        let shifted = self.build.binary_with(BinaryOp::Subtract, integer, i64::MAX as u64);
+        self.build.compare_with(Comparison::UnsignedLess, shifted, 2)
+    }
+
     /// ToInt32 of a number or `undefined`.
     pub fn int32(&mut self, value: Operand) -> ValueId {
         if value.rep.is_integer() {
             return self.build.convert(Conversion::Truncate, value.id, Type::I32);
         }
         let (number, known) = (self.float(value), value.ty.as_number());
-        let wide = self.build.convert(Conversion::FloatToInt, number, Type::I64);
+        let wide = if known.fraction {
+            self.build.convert(Conversion::FloatToInt, number, Type::I64)
+        } else {
+            self.integer_guess(value)
+        };
         let narrow = self.build.convert(Conversion::Truncate, wide, Type::I32);
         if !known.nan && known.low > -CONVERTIBLE && known.high < CONVERTIBLE {
             return narrow;
         }
-        // The two results that stand for "out of range" are neighbours, modulo the word.
-        let shifted = self.build.binary_with(BinaryOp::Subtract, wide, i64::MAX as u64);
-        let saturated = self.build.compare_with(Comparison::UnsignedLess, shifted, 2);
+        let saturated = self.is_saturated(wide);
         let (slow, done) = (self.build.cold_block(), self.build.new_block());
         let result = self.build.parameter(done, Type::I32);
         self.build.leave_if(saturated, slow);
@@ -91,15 +109,13 @@ impl FunctionLowering<'_, '_> {
             self.build.leave_if(is_undefined, otherwise);
             return value.id;
         }
-        let number = self.float(value);
-        let integer = self.build.convert(Conversion::FloatToInt, number, Type::I64);
-        let restored = self.build.convert(Conversion::IntToFloat, integer, Type::F64);
-        let [bits, restored_bits] =
-            [number, restored].map(|float| self.build.reinterpret(float, Type::I64));
-        let is_exact = self.build.compare(Comparison::Equal, bits, restored_bits);
-        self.build.require(is_exact, otherwise);
-        let is_saturated = self.build.compare_with(Comparison::Equal, integer, i64::MAX as u64);
+        let integer = self.integer_guess(value);
+        let is_saturated = self.is_saturated(integer);
         self.build.leave_if(is_saturated, otherwise);
+        if value.ty.number.negative_zero {
+            let is_zero = self.build.compare_with(Comparison::Equal, integer, 0);
+            self.build.leave_if(is_zero, otherwise);
+        }
         integer
     }
 

@@ -220,19 +220,7 @@ impl FunctionLowering<'_, '_> {
 
     /// The key as an index below `length`. Any other key leaves for `outside`.
     fn index_below(&mut self, key: Operand, length: ValueId, outside: BlockId) -> ValueId {
-        let index = if key.rep.is_integer() {
-            key.id
-        } else {
-            let number = self.float(key);
-            let index = self.build.convert(Conversion::FloatToInt, number, Type::I64);
-            // A NaN or an infinity converts to something out of bounds.
-            if key.ty.number.fraction {
-                let restored = self.build.convert(Conversion::IntToFloat, index, Type::F64);
-                let is_integer = self.build.compare(Comparison::Equal, number, restored);
-                self.build.require(is_integer, outside);
-            }
-            index
-        };
+        let index = if key.rep.is_integer() { key.id } else { self.integer_guess(key) };
         let is_inside = self.build.compare(Comparison::UnsignedLess, index, length);
         self.build.require(is_inside, outside);
         index
@@ -404,7 +392,10 @@ impl FunctionLowering<'_, '_> {
                     let (place, at) = self.element_place(receiver.id, arrays, index);
                     self.store_word(place, &at, raw, arrays.content);
                     self.in_block(outside, |this| {
-                        this.store_outside(receiver, number, value, done)
+                        if access == Access::Ordinary && number.rep.is_integer() {
+                            this.try_appending(receiver, arrays, number, value, done);
+                        }
+                        this.store_outside(receiver, number, value, done);
                     });
                 }
                 Indexed::Typed(elements) => {

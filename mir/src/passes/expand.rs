@@ -115,7 +115,7 @@ impl Expansion {
                 operands[0]
             }
             _ => {
-                self.build.body[self.build.block].instructions.push(value);
+                self.build.keep(value);
                 return None;
             }
         })
@@ -139,13 +139,10 @@ pub fn run(module: &mut Module) {
                 .clone()
                 .into_iter()
                 .for_each(|parameter| body[parameter].inst.op = Op::BlockParameter);
-            let (instructions, terminator) = (
-                std::mem::take(&mut body[block].instructions),
-                std::mem::take(&mut body[block].terminator),
-            );
+
             expansion.is_hot =
                 !body[block].cold && (repeats[id.index()] || loop_depths[block.index()] > 0);
-            expansion.build.block = block;
+            let (instructions, terminator) = expansion.build.reopen(block);
             for value in instructions {
                 replacements[value.index()] = expansion.expand(value);
             }

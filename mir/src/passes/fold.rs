@@ -130,7 +130,7 @@ pub fn fold(body: &Body, value: ValueId) -> Option<Folded> {
         }
         Op::Unary(UnaryOp::Not) => undone(body, first, inst.op),
         Op::Unbox => undone(body, first, Op::Box),
-        Op::Convert(Conversion::ExactFloatToInt) => {
+        Op::Convert(Conversion::ExactFloatToInt) | Op::Integer { .. } => {
             undone(body, first, Op::Convert(Conversion::IntToFloat))
         }
         Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)) if inst.ty == Type::Bool => {

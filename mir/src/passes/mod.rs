@@ -5,6 +5,7 @@ mod expand;
 mod fold;
 mod forward;
 mod inline;
+mod integers;
 mod loans;
 mod ownership;
 mod scalars;
@@ -27,6 +28,8 @@ const OPTIMIZE: &[Pass] = &[
     // Before inlining, which would count the error paths that this removes.
     Pass { name: "throws", run: throws::run, stage: Stage::Implicit },
     Pass { name: "inline", run: inline::run, stage: Stage::Implicit },
+    // After inlining, which joins a computation to the use of its result.
+    Pass { name: "integers", run: integers::run, stage: Stage::Implicit },
     // After inlining, so that an inlined body brings no check of its own.
     Pass { name: "stack", run: stack::run, stage: Stage::Implicit },
     // Last, so that it sees whole lifetimes, and no other pass has to keep the balance.

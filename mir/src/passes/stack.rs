@@ -16,8 +16,7 @@ pub fn run(module: &mut Module) {
             block: BlockId::ENTRY,
             span: function.span,
         };
-        let instructions = std::mem::take(&mut build.body[BlockId::ENTRY].instructions);
-        let terminator = std::mem::take(&mut build.body[BlockId::ENTRY].terminator);
+        let (instructions, terminator) = build.reopen(BlockId::ENTRY);
 
         let limit = build.address(Symbol::Data(support.stack_limit, 0), Type::Pointer);
         let limit = build.load(

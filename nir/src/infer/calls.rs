@@ -16,12 +16,46 @@ const MAX_DIRECT_TARGETS: usize = 8;
 /// Past these limits, further callers share one instance.
 const MAX_DEPTH: u32 = 10;
 const MAX_PROGRAM_CLONES: u32 = 24;
+const MAX_SMALL_CLONES: u32 = 64;
 const MAX_PACKAGE_CLONES: u32 = 4096;
+
+/// A function with no more operations than this is inlined anyway, so its clones cost no code.
+const SMALL_FUNCTION: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Contexts {
+    small: FxHashMap<FunctionId, bool>,
     clones: FxHashMap<(InstanceId, ValueId, SiteId), InstanceId>,
     clone_counts: FxHashMap<FunctionId, u32>,
+}
+
+impl Contexts {
+    /// Whether the function is short, and makes no objects whose sites its clones would multiply.
+    fn is_small(&mut self, function: FunctionId, body: Option<&Body>) -> bool {
+        let Some(body) = body else { return false };
+        *self.small.entry(function).or_insert_with(|| {
+            let order = body.reverse_postorder();
+            let ops = || {
+                order
+                    .iter()
+                    .flat_map(|&block| &body[block].instructions)
+                    .map(|&value| &body[value].inst)
+            };
+            let allocates = |op: &Op| {
+                matches!(
+                    op,
+                    Op::NewObject(_)
+                        | Op::NewArray
+                        | Op::Spread(_)
+                        | Op::NewCell
+                        | Op::Construct { .. }
+                        | Op::Define { .. }
+                        | Op::SetCapture(_)
+                )
+            };
+            ops().filter(|op| !op.is_inert()).count() <= SMALL_FUNCTION && !ops().any(allocates)
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -104,10 +138,14 @@ impl Analysis<'_> {
             return instance;
         }
         let declared = &self.program.functions[function];
-        if declared.cloning == Cloning::Shared || !self.options.infer {
+        let is_small = !declared.flags.intersects(FunctionFlags::BUILT_IN | FunctionFlags::CLASS)
+            && self.contexts.is_small(function, declared.body.as_deref());
+        if (declared.cloning == Cloning::Shared && !is_small) || !self.options.infer {
             return self.shared_instance(site, function);
         }
-        let budget = if declared.flags.contains(FunctionFlags::BUILT_IN) {
+        let budget = if is_small {
+            MAX_SMALL_CLONES
+        } else if declared.flags.contains(FunctionFlags::BUILT_IN) {
             MAX_PACKAGE_CLONES
         } else {
             MAX_PROGRAM_CLONES
