@@ -2,7 +2,6 @@
 //! workspace's cases.
 
 mod packages;
-mod programs;
 mod refusals;
 mod shapes;
 mod support;

@@ -1,3 +1,4 @@
+// oracle: tsx
 const log: unknown[] = [];
 const note = <T>(value: T): T => (log.push(value), value);
 const fails = (run: () => unknown): string => {

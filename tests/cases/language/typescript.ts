@@ -1,3 +1,4 @@
+// oracle: tsx
 const offset = 10;
 enum Color { Red, Green = 5, Blue, Both = Green | Blue, Late = offset + 1, Name = "n", Negative = -1 }
 enum Color { More = Red + 20 }

@@ -1,3 +1,4 @@
+// oracle: tsx
 import greet, { count, bump, type Options, Shape } from "./lib/index.js";
 import * as library from "./lib";
 import type { Absent } from "./absent.ts";
