@@ -135,13 +135,8 @@ impl Analysis<'_> {
             && self
                 .search_parts(prototype.objects(), Selector::Key(key), Access::Ordinary)
                 .iter()
-                .all(|(part, found)| {
-                    let may_be_frozen = self
-                        .facts
-                        .sites_of(*part)
-                        .any(|site| self.facts.sites[site].is(SiteFlags::RESHAPED));
-                    found.plain().is_some() && !(may_be_frozen && found.may_exist())
-                })
+                // An inherited property may be read-only.
+                .all(|(_, found)| !found.may_exist())
     }
 
     fn layout_for(&mut self, new_target: SiteId, prototype: Type) -> Layout {

@@ -59,3 +59,17 @@ class Moved extends Before {
 console.log(new Moved());
 Object.setPrototypeOf(Moved, After);
 console.log(new Moved());
+
+class Defaulted {
+  constructor() {
+    (this as any).size = 1;
+  }
+}
+class Further extends Defaulted {}
+(Defaulted.prototype as any).size = 0;
+Object.freeze(Defaulted.prototype);
+try {
+  console.log(new Further());
+} catch (error) {
+  console.log((error as Error).message);
+}
