@@ -142,7 +142,14 @@ impl<'a> FunctionSyntax<'a> {
             name,
             arity: required.count() as u32,
             flags: self.flags(built_in),
-            cloning: if self.is_generic { Cloning::PerCallSite } else { Cloning::Shared },
+            // An implied constructor passes on its arguments, whose number is then known.
+            cloning: if self.is_generic
+                || (matches!(self.code, Code::Implied) && self.is_derived_constructor())
+            {
+                Cloning::PerCallSite
+            } else {
+                Cloning::Shared
+            },
             span: morph_ssa::Span { file, start: self.span.start, end: self.span.end },
             body: None,
         }

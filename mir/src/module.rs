@@ -58,6 +58,8 @@ pub struct Extern {
     pub returns: Type,
     pub memory: Memory,
     pub overwrites: Overwrites,
+    /// The same operation, for when the reference behind its first value is dropped straight after.
+    pub reusing: Option<ExternId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -98,6 +98,7 @@ pub enum BinaryOp {
     /// Floats only.
     Divide,
     /// Integers only. The divisor is not zero, and the signed quotient fits.
+    Quotient,
     Remainder,
     UnsignedRemainder,
     /// Integers and `Bool`.

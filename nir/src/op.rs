@@ -232,7 +232,7 @@ pub enum Op {
 
     /// [prototype, captures..., fields...]. The prototype is an object or `null`.
     NewObject(Box<NewObject>),
-    /// [prototype, leading fields..., source]: `NewObject`, then `CopyProperties`.
+    /// [prototype, leading fields..., one or two sources]: `NewObject`, then `CopyProperties`.
     Spread(Box<Spread>),
     /// [elements...], where a constant `Hole` is an elision.
     NewArray,

@@ -49,23 +49,35 @@ pub fn fuse_spreads(body: &mut Body, keys: &Keys) {
         }
     }
     let mut replacements = vec![None; body.values.len()];
-    for (object, leading) in literals {
+    for (literal, leading) in literals {
         // Only a literal copies into an object, and nothing else can use it before it is complete.
-        let Some((&copy, rest)) = users[&object].split_first() else { continue };
-        if body[copy].inst != Op::CopyProperties || body[copy].operands[0] != object {
-            continue;
+        let mut rest = &users[&literal][..];
+        let mut start = (leading, body[literal].operands.clone());
+        let mut object = literal;
+        while let Some((&copy, after)) = rest.split_first()
+            && body[copy].inst == Op::CopyProperties
+            && body[copy].operands[0] == literal
+        {
+            let trailing: Vec<_> = after
+                .iter()
+                .map_while(|&user| Some((user, defined_key(body, keys, user, literal)?)))
+                .collect();
+            trailing.iter().for_each(|&(define, _)| body[define].operands[0] = copy);
+            rest = &after[trailing.len()..];
+            // A further spread makes a new object from this one.
+            let next = (Vec::new(), [start.1[0], copy].into_iter().collect());
+            let (leading, mut operands) = std::mem::replace(&mut start, next);
+            operands.push(body[copy].operands[1]);
+            body[copy].inst = Op::Spread(Box::new(Spread { leading, trailing }));
+            body[copy].operands = operands;
+            object = copy;
         }
-        let trailing = rest
-            .iter()
-            .map_while(|&user| Some((user, defined_key(body, keys, user, object)?)))
-            .collect();
-        let mut operands = std::mem::take(&mut body[object].operands);
-        operands.push(body[copy].operands[1]);
-        body[object].inst = Op::Constant(Constant::Undefined);
-        body[copy].inst = Op::Spread(Box::new(Spread { leading, trailing }));
-        body[copy].operands = operands;
-        body[copy].name = body[object].name.take();
-        replacements[object.index()] = Some(copy);
+        if object != literal {
+            body[literal].inst = Op::Constant(Constant::Undefined);
+            body[literal].operands.clear();
+            body[object].name = body[literal].name.take();
+            replacements[literal.index()] = Some(object);
+        }
     }
     body.replace_values(&replacements);
 }

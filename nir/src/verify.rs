@@ -62,7 +62,7 @@ fn operand_count(op: &Op) -> RangeInclusive<usize> {
         Op::Call { spread: true, .. } | Op::Construct { spread: true, .. } => 3..=3,
         Op::Call { .. } | Op::Construct { .. } => 2..=usize::MAX,
         Op::AppendRange => 4..=4,
-        Op::Spread(spread) => spread.leading.len() + 2..=spread.leading.len() + 2,
+        Op::Spread(spread) => spread.leading.len() + 2..=spread.leading.len() + 3,
         Op::NewTypedArray(_) => 5..=5,
         Op::Concat | Op::NewArray | Op::Runtime(_) => 0..=usize::MAX,
         Op::NewObject(object) => {

@@ -173,6 +173,7 @@ impl<'a> Emitter<'_, 'a> {
             BinaryOp::ExactSubtract => builder.build_int_nsw_sub(left, right, "")?,
             BinaryOp::ExactMultiply => builder.build_int_nsw_mul(left, right, "")?,
             BinaryOp::Divide => return Err(Error::new("Divide takes no integers")),
+            BinaryOp::Quotient => builder.build_int_signed_div(left, right, "")?,
             BinaryOp::Remainder => builder.build_int_signed_rem(left, right, "")?,
             BinaryOp::UnsignedRemainder => builder.build_int_unsigned_rem(left, right, "")?,
             BinaryOp::And => builder.build_and(left, right, "")?,

@@ -81,7 +81,11 @@ impl FunctionLowering<'_, '_> {
             return self.build.convert(Conversion::Truncate, value.id, Type::I32);
         }
         let (number, known) = (self.float(value), value.ty.as_number());
-        let wide = if known.fraction {
+        let is_quotient = self.build.body[number].inst.op == Op::Binary(BinaryOp::Divide);
+        let wide = if is_quotient {
+            let truncated = self.build.unary(UnaryOp::Trunc, number);
+            self.build.emit(Op::Integer { may_have_fraction: false }, &[truncated], Type::I64)
+        } else if known.fraction {
             self.build.convert(Conversion::FloatToInt, number, Type::I64)
         } else {
             self.integer_guess(value)

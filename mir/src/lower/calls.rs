@@ -13,7 +13,7 @@ use super::representation::{Operand, Rep, counting};
 use super::signature::Input;
 use super::{Area, Lowering};
 use crate::build::WORD;
-use crate::{Comparison, Conversion, Op, Overwrites, Place, Stored, Type};
+use crate::{Comparison, Conversion, Op, Overwrites, Place, RegionId, Stored, Type};
 
 #[derive(Clone, Copy)]
 pub struct Call<'o> {
@@ -33,16 +33,16 @@ impl Lowering<'_> {
             [WORD, WORD, WORD, Type::I32, Type::Pointer]
                 .map(|ty| lowering.build.parameter(BlockId::ENTRY, ty));
         let count = lowering.build.convert(Conversion::ZeroExtend, count, Type::I64);
-        let result = lowering.call_instance(
+        let [callee, this, new_target] = [callee, this, new_target].map(|id| Operand {
+            id,
+            rep: Rep::WORD,
+            ty: facts::Type::ANY,
+        });
+        let result = lowering.call_packed(
             instance,
-            |lowering, input, ty| match input {
-                Input::Callee => Operand { id: callee, rep: Rep::WORD, ty },
-                Input::This => Operand { id: this, rep: Rep::WORD, ty },
-                Input::NewTarget => Operand { id: new_target, rep: Rep::WORD, ty },
-                Input::Count => Operand { id: count, rep: Rep::Int, ty },
-                Input::Argument(position) => lowering.packed_argument(packed, count, position, ty),
-            },
-            |_| packed,
+            Call { callee, this, new_target, arguments: &[] },
+            count,
+            packed,
         );
         let result = lowering.boxed(result);
         lowering.build.terminate(Terminator::Return(Some(result)));
@@ -213,11 +213,8 @@ impl FunctionLowering<'_, '_> {
                 self.build.compare_with(Comparison::LessOrEqual, count, position.into());
             self.arrive_if(is_absent, &join, Self::undefined);
         }
-        let place = Place::at(
-            Stored::Value,
-            (position * Stored::Value.size()) as usize,
-            self.unit.region(Area::Arguments),
-        );
+        let place =
+            Place::at(Stored::Value, (position * Stored::Value.size()) as usize, RegionId::ANY);
         let rep = Rep::Value(counting(self.facts, ty));
         let id = self.build.load(place, &[packed], rep.machine());
         self.arrive(&join, Operand { id, rep, ty });
@@ -258,6 +255,24 @@ impl FunctionLowering<'_, '_> {
             }
         };
         self.call_instance(instance, supply, |this| this.pack(call.arguments))
+    }
+
+    /// Calls with `count` dynamic words at `packed` for arguments.
+    fn call_packed(
+        &mut self,
+        instance: InstanceId,
+        call: Call,
+        count: ValueId,
+        packed: ValueId,
+    ) -> Operand {
+        let supply = |this: &mut Self, input, ty| match input {
+            Input::Callee => call.callee,
+            Input::This => call.this,
+            Input::NewTarget => call.new_target,
+            Input::Count => Operand { id: count, rep: Rep::Int, ty },
+            Input::Argument(position) => this.packed_argument(packed, count, position, ty),
+        };
+        self.call_instance(instance, supply, |_| packed)
     }
 
     /// Calls a static function as the runtime would: a getter or a setter.
@@ -330,6 +345,12 @@ impl FunctionLowering<'_, '_> {
     ) -> Operand {
         let (ty, undefined) = (self.instance.type_of(value), self.undefined());
         let Some(targets) = self.instance.calls.get(&value) else { return undefined };
+        let forwarded = targets.forwarded.map(|count| {
+            let arguments = (0..count).map(|position| self.input(Input::Argument(position)));
+            operands[..2].iter().copied().chain(arguments).collect::<Vec<_>>()
+        });
+        let (operands, spread) =
+            (forwarded.as_deref().unwrap_or(operands), spread && forwarded.is_none());
         let (this, new_target) =
             if constructs { (undefined, operands[1]) } else { (operands[1], undefined) };
         let call = Call { callee: operands[0], this, new_target, arguments: &operands[2..] };
@@ -338,7 +359,15 @@ impl FunctionLowering<'_, '_> {
         let (blocks, rest) = self.identify(call.callee, &sites);
         for (&(_, instance), block) in targets.direct.iter().zip(blocks) {
             self.in_block(block, |this| {
-                let result = this.call_directly(instance, call);
+                let result = if spread {
+                    let (count, packed) = (
+                        this.dense_length(operands[2].id, false),
+                        this.data_of(operands[2].id, Area::ArrayData),
+                    );
+                    this.call_packed(instance, call, count, packed)
+                } else {
+                    this.call_directly(instance, call)
+                };
                 this.arrive(&join, result);
             });
         }

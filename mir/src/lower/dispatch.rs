@@ -39,6 +39,19 @@ pub struct Dispatch<P> {
 /// One kind of cell, with the case that each of its sites takes.
 type Group = Vec<(Option<SiteId>, Option<(usize, bool)>)>;
 
+/// The tests that tell cells apart, in the order in which they run, each with its case.
+#[derive(Default)]
+struct Sorting {
+    by_word: Vec<(u32, usize)>,
+    by_kind: Vec<(u32, usize)>,
+    /// For objects that have gained properties, and so another header word.
+    by_birth_word: Vec<(u32, usize)>,
+    /// The sites whose objects may pass every test.
+    left_over: Vec<SiteId>,
+    /// Whether cells of no site may too.
+    has_strangers: bool,
+}
+
 fn common_case(parts: &Group) -> Option<usize> {
     let (case, _) = parts.first()?.1?;
     parts.iter().all(|(_, plan)| *plan == Some((case, false))).then_some(case)
@@ -56,10 +69,51 @@ impl FunctionLowering<'_, '_> {
         self.build.binary_with(BinaryOp::And, word, 0xFF)
     }
 
-    fn switch(&mut self, selector: ValueId, cases: &[(u32, BlockId)], default: BlockId) {
-        let cases =
-            cases.iter().map(|&(value, block)| (i64::from(value), Edge::to(block))).collect();
-        self.build.terminate(Terminator::Switch { selector, cases, default: Edge::to(default) });
+    /// Zero for a cell that is no object.
+    fn birth_word(&mut self, cell: ValueId) -> ValueId {
+        let word = self.header_word(cell);
+        self.routine("birth_word", &[word])
+    }
+
+    fn sort_cells(&mut self, ty: facts::Type, groups: &IndexMap<Kind, Group>) -> Sorting {
+        let is_dynamic = ty.may_be(Kinds::DYNAMIC);
+        let has_strangers =
+            is_dynamic || ty.may_be_symbol() || ty.may_be(Kinds::BIGINT | Kinds::NATIVE);
+        let mut sorting = Sorting { has_strangers, ..Sorting::default() };
+        let mut shapes: IndexMap<u32, Group, FxBuildHasher> = IndexMap::default();
+        for (&kind, parts) in groups {
+            if let Some(case) = common_case(parts).filter(|_| kind == Kind::String || !is_dynamic) {
+                sorting.by_kind.push((kind as u32, case));
+                continue;
+            }
+            for &(site, plan) in parts {
+                match site {
+                    None => sorting.has_strangers = true,
+                    Some(site) if self.facts.sites[site].is(SiteFlags::FOREIGN) => {
+                        sorting.left_over.push(site)
+                    }
+                    Some(known) => {
+                        shapes.entry(self.unit.header_word(known)).or_default().push((site, plan))
+                    }
+                }
+            }
+        }
+        for (word, parts) in shapes {
+            let sites = parts.iter().filter_map(|(site, _)| *site);
+            // Sites of one shape that disagree cannot be told apart.
+            let case = parts[0].1.map(|(case, _)| case).filter(|&case| {
+                parts.iter().all(|(_, plan)| plan.is_some_and(|(other, _)| other == case))
+            });
+            sorting.by_word.extend(case.map(|case| (word, case)));
+            if case.is_none() || !sites.clone().all(|site| self.facts.sites[site].has_fixed_shape())
+            {
+                match common_case(&parts) {
+                    Some(case) => sorting.by_birth_word.push((word, case)),
+                    None => sorting.left_over.extend(sites),
+                }
+            }
+        }
+        sorting
     }
 
     /// Sends a cell to its case, and gives the sites that may reach the fallback instead.
@@ -70,61 +124,33 @@ impl FunctionLowering<'_, '_> {
         blocks: &[BlockId],
         fallback: BlockId,
     ) -> Vec<SiteId> {
-        let is_dynamic = cell.ty.may_be(Kinds::DYNAMIC);
-        let mut exhaustive = !is_dynamic
-            && !cell.ty.may_be_symbol()
-            && !cell.ty.may_be(Kinds::BIGINT | Kinds::NATIVE);
-        let mut by_kind = Vec::new();
-        let mut by_word: IndexMap<u32, (Option<usize>, Vec<SiteId>), FxBuildHasher> =
-            IndexMap::default();
-        let mut left_over = Vec::new();
-        for (&kind, parts) in groups {
-            if let Some(case) = common_case(parts).filter(|_| kind == Kind::String || !is_dynamic) {
-                by_kind.push((kind as u32, blocks[case]));
-                continue;
-            }
-            for &(site, plan) in parts {
-                exhaustive &= site.is_some();
-                let Some(site) = site else { continue };
-                let (case, facts) = (plan.map(|(case, _)| case), &self.facts.sites[site]);
-                left_over.extend((!facts.has_fixed_shape()).then_some(site));
-                if !facts.is(SiteFlags::FOREIGN) {
-                    let (shared, sites) =
-                        by_word.entry(self.unit.header_word(site)).or_insert((case, Vec::new()));
-                    // Sites of one shape that disagree cannot be told apart.
-                    *shared = shared.filter(|_| *shared == case);
-                    sites.push(site);
-                }
+        let Sorting { by_word, by_kind, by_birth_word, left_over, has_strangers } =
+            self.sort_cells(cell.ty, groups);
+        let mut tests = [by_word, by_kind, by_birth_word];
+        let is_exhaustive = !has_strangers && left_over.is_empty();
+        let last_case =
+            tests.iter().flatten().last().map(|&(_, case)| case).filter(|_| is_exhaustive);
+        // What is left needs no test, unless a later test would claim it.
+        for cases in tests.iter_mut().rev() {
+            cases.retain(|&(_, case)| Some(case) != last_case);
+            if !cases.is_empty() {
+                break;
             }
         }
-        left_over.extend(
-            by_word.values().filter(|(case, _)| case.is_none()).flat_map(|(_, sites)| sites),
-        );
-        let mut by_word: Vec<(u32, BlockId)> = by_word
-            .iter()
-            .filter_map(|(&word, (case, _))| Some((word, blocks[(*case)?])))
-            .collect();
-        let last = if exhaustive && left_over.is_empty() {
-            by_kind.last().or(by_word.last()).map(|&(_, block)| block)
-        } else {
-            None
-        };
-        let default = last.unwrap_or(fallback);
-        by_kind.retain(|&(_, block)| block != default);
-        if by_kind.is_empty() {
-            by_word.retain(|&(_, block)| block != default);
-        }
-        if !by_word.is_empty() {
-            let (word, next) = (self.header_word(cell.id), self.build.new_block());
-            self.switch(word, &by_word, next);
+        let selectors: [fn(&mut Self, ValueId) -> ValueId; 3] =
+            [Self::header_word, Self::kind_of, Self::birth_word];
+        for (cases, selector) in
+            tests.into_iter().zip(selectors).filter(|(cases, _)| !cases.is_empty())
+        {
+            let (selector, next) = (selector(self, cell.id), self.build.new_block());
+            let cases = cases
+                .into_iter()
+                .map(|(value, case)| (i64::from(value), Edge::to(blocks[case])))
+                .collect();
+            self.build.terminate(Terminator::Switch { selector, cases, default: Edge::to(next) });
             self.build.block = next;
         }
-        if by_kind.is_empty() {
-            self.build.jump(default, &[]);
-        } else {
-            let kind = self.kind_of(cell.id);
-            self.switch(kind, &by_kind, default);
-        }
+        self.build.jump(last_case.map_or(fallback, |case| blocks[case]), &[]);
         left_over
     }
 

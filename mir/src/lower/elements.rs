@@ -103,7 +103,7 @@ impl FunctionLowering<'_, '_> {
         self.build.convert(Conversion::ZeroExtend, length, Type::I64)
     }
 
-    fn data_of(&mut self, array: ValueId, area: Area) -> ValueId {
+    pub fn data_of(&mut self, array: ValueId, area: Area) -> ValueId {
         let place = Place::at(Stored::Pointer, offset_of!(ArrayCell, data), self.unit.region(area));
         self.build.load(place, &[array], Type::Pointer)
     }

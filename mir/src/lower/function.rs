@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowering;
 use super::representation::{Operand, Rep};
-use super::signature::Input;
+use super::signature::{Input, is_forwarded};
 use crate::build::Builder;
 use crate::{Comparison, FunctionId, Type};
 
@@ -281,6 +281,7 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
             Nir::BlockParameter | Nir::Constant(_) | Nir::Concat | Nir::Keep(_) => return None,
             Nir::Argument(position) => self.input(Input::Argument(position)),
             Nir::ArgumentCount => self.input(Input::Count),
+            Nir::RestArguments(_) if is_forwarded(instance, value) => return None,
             Nir::RestArguments(from) => self.rest_arguments(value, from),
             Nir::This => self.input(Input::This),
             Nir::NewTarget => self.input(Input::NewTarget),

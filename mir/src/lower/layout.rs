@@ -116,10 +116,11 @@ impl<'a> Layouts<'a> {
         match member {
             Member::Capture(index) => self.facts.cell(facts.captures[index as usize]),
             // The runtime's own arrays hold dynamic words, whatever is in them.
-            Member::Elements if facts.is(SiteFlags::FOREIGN) => Type::ANY,
+            Member::Elements if facts.is(SiteFlags::FOREIGN | SiteFlags::ARGUMENTS) => Type::ANY,
             Member::Elements => self.facts.content(self.program, site, Name::Elements),
             Member::Property(key)
-                if facts.declaration.is_some() || facts.born[&key] & attribute::ACCESSOR != 0 =>
+                if facts.declaration.is_some()
+                    || facts.born.get(&key).is_none_or(|born| born & attribute::ACCESSOR != 0) =>
             {
                 Type::ANY
             }
@@ -201,6 +202,10 @@ impl<'a> Layouts<'a> {
             .filter(|(key, _)| lists_all || site.properties.contains_key(&Name::Key(**key)));
         let members =
             captures.chain(listed.map(|(&key, &attributes)| (Member::Property(key), attributes)));
+        let reserved = self.facts.reserved_keys(self.program, id).into_iter();
+        let members = members.chain(
+            reserved.map(|key| (Member::Property(key), attribute::PLAIN | attribute::RESERVED)),
+        );
         let fields = members
             .map(|(member, attributes)| Field {
                 member,

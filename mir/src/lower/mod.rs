@@ -63,7 +63,6 @@ enum Area {
     TypedHeader,
     TypedElements,
     Strings,
-    Arguments,
 }
 
 enum Work {
@@ -178,6 +177,9 @@ impl Lowering<'_> {
             let symbol = self.routine(operation);
             self.declare_extern(symbol, Overwrites::Nothing)
         };
+        let pairs =
+            [("string_concat", "string_append"), ("string_concat_all", "string_append_all")];
+        let pairs = pairs.map(|(plain, reusing)| (routine(plain), routine(reusing)));
         self.module.support = Support {
             allocate: routine("allocate"),
             free: routine("free"),
@@ -190,6 +192,9 @@ impl Lowering<'_> {
             header_words: self.region(Area::HeaderWords),
             runtime_state: self.region(Area::RuntimeState),
         };
+        for (plain, reusing) in pairs {
+            self.module.externs[plain].reusing = Some(reusing);
+        }
     }
 
     fn routine(&mut self, operation: &str) -> SymbolId {
@@ -216,6 +221,7 @@ impl Lowering<'_> {
                 returns,
                 memory,
                 overwrites,
+                reusing: None,
             })
         })
     }

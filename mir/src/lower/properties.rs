@@ -18,6 +18,8 @@ const MAX_NAMES: usize = 12;
 #[derive(Clone, Copy, PartialEq)]
 enum Read {
     Own(SlotAccess),
+    /// A private name, which is absent only if its slot holds `undefined`.
+    Private(SlotAccess),
     Inherited(SiteId),
     Getter(SiteId),
     ArrayLength,
@@ -29,6 +31,8 @@ enum Read {
 #[derive(Clone, Copy, PartialEq)]
 enum Write {
     Own(SlotAccess),
+    /// The property is present, unless its slot holds `undefined`.
+    Reserved(SlotAccess),
     Setter(SiteId),
 }
 
@@ -73,7 +77,10 @@ impl FunctionLowering<'_, '_> {
     /// The plan for a read that starts at a package's prototype, or at any static object.
     fn plan_static_read(&mut self, holder: SiteId, key: KeyId) -> Option<Read> {
         match self.plan_read(Part::Site(holder), key).filter(|plan| !plan.guarded)?.action {
-            Read::Own(_) => Some(Read::Inherited(holder)),
+            Read::Own(_) if self.facts.sites[holder].born.contains_key(&key) => {
+                Some(Read::Inherited(holder))
+            }
+            Read::Own(_) | Read::Private(_) => None,
             other => Some(other),
         }
     }
@@ -96,7 +103,12 @@ impl FunctionLowering<'_, '_> {
             }
         };
         let action = match self.facts.resolve(self.program, site, key) {
-            Resolution::Own => Read::Own(self.slot_of(site, Member::Property(key))?),
+            Resolution::Reserved if self.program.keys[key].is_private() => {
+                Read::Private(self.slot_of(site, Member::Property(key))?)
+            }
+            Resolution::Own | Resolution::Reserved => {
+                Read::Own(self.slot_of(site, Member::Property(key))?)
+            }
             Resolution::Inherited(holder) => Read::Inherited(holder),
             Resolution::Accessor { getter: Some(getter), .. } => Read::Getter(getter),
             Resolution::Accessor { getter: None, .. } | Resolution::Absent => Read::Undefined,
@@ -116,6 +128,17 @@ impl FunctionLowering<'_, '_> {
     fn read(&mut self, read: Read, receiver: Operand, key: KeyId, ty: facts::Type) -> Operand {
         match read {
             Read::Own(access) => self.load_slot(receiver.id, access, ty),
+            Read::Private(access) => {
+                let (join, doubtful) = (self.join(ty), self.build.cold_block());
+                let value = self.load_slot(receiver.id, access, ty.with(Kinds::UNDEFINED));
+                let is_undefined = self.is_undefined(value);
+                self.build.leave_if(is_undefined, doubtful);
+                self.arrive(&join, Operand { ty, ..value });
+                self.build.block = doubtful;
+                let value = self.get_in_runtime(receiver, key, ty);
+                self.arrive(&join, value);
+                self.finish(join)
+            }
             Read::Inherited(holder) => {
                 let content = self.facts.content(self.program, holder, Name::Key(key));
                 let known = self.constant_of(content).or_else(|| {
@@ -176,6 +199,13 @@ impl FunctionLowering<'_, '_> {
         self.build.address(cache, Type::Pointer)
     }
 
+    fn get_in_runtime(&mut self, receiver: Operand, key: KeyId, ty: facts::Type) -> Operand {
+        let arguments =
+            [self.boxed(receiver), self.constant_word(Constant::Key(key)), self.cache()];
+        let value = self.routine("get_named", &arguments);
+        self.received(value, ty)
+    }
+
     pub fn get_named(&mut self, receiver: Operand, key: KeyId, ty: facts::Type) -> Operand {
         let (join, key_operand) = (self.join(ty), self.key_operand(key));
         let dispatch = self.dispatch(receiver, |this, part| this.plan_read(part, key));
@@ -185,9 +215,7 @@ impl FunctionLowering<'_, '_> {
             self.arrive(&join, value);
         }
         if self.enter_fallback(&dispatch, receiver, key_operand, false) {
-            let arguments = [self.boxed(receiver), key_operand.id, self.cache()];
-            let value = self.routine("get_named", &arguments);
-            let value = self.received(value, ty);
+            let value = self.get_in_runtime(receiver, key, ty);
             self.arrive(&join, value);
         }
         self.finish(join)
@@ -312,7 +340,7 @@ impl FunctionLowering<'_, '_> {
         [receiver, value]: [Operand; 2],
         key: KeyId,
         defined: Option<u8>,
-        fallback: impl FnOnce(&mut Self),
+        in_runtime: impl Fn(&mut Self, Overwrites),
     ) {
         let (done, key_operand) = (self.build.new_block(), self.key_operand(key));
         let dispatch = self.dispatch(receiver, |this, part| {
@@ -326,6 +354,7 @@ impl FunctionLowering<'_, '_> {
                 {
                     Write::Own(this.slot_of(site, Member::Property(key))?)
                 }
+                Resolution::Reserved => Write::Reserved(this.slot_of(site, Member::Property(key))?),
                 Resolution::Accessor { setter: Some(setter), .. } if defined.is_none() => {
                     Write::Setter(setter)
                 }
@@ -339,12 +368,24 @@ impl FunctionLowering<'_, '_> {
             match write {
                 Write::Own(access) if is_unseen && (old.is_never() || access.is_unboxed()) => {}
                 Write::Own(access) => self.store_slot(receiver.id, access, value, old),
+                Write::Reserved(access) => {
+                    let (absent, current) = (
+                        self.build.new_block(),
+                        self.load_slot(receiver.id, access, facts::Type::UNDEFINED),
+                    );
+                    let is_absent = self.is_undefined(current);
+                    self.build.leave_if(is_absent, absent);
+                    self.store_slot(receiver.id, access, value, old);
+                    self.build.jump(done, &[]);
+                    self.build.block = absent;
+                    in_runtime(self, Overwrites::Nothing);
+                }
                 Write::Setter(setter) => _ = self.call_accessor(setter, receiver, &[value]),
             }
             self.build.jump(done, &[]);
         }
         if self.enter_fallback(&dispatch, receiver, key_operand, true) {
-            fallback(self);
+            in_runtime(self, self.overwritten_in(receiver, Some(key)));
             self.build.jump(done, &[]);
         }
         self.build.block = done;
@@ -353,8 +394,9 @@ impl FunctionLowering<'_, '_> {
     /// What a store that the runtime makes may drop from under compiled code.
     pub fn overwritten_in(&self, receiver: Operand, key: Option<KeyId>) -> Overwrites {
         let has_slot = |site: SiteId| {
-            let site = &self.facts.sites[site];
-            key.map_or(!site.born.is_empty(), |key| site.born.contains_key(&key))
+            let born = self.facts.sites[site].born.keys().copied();
+            born.chain(self.facts.reserved_keys(self.program, site))
+                .any(|field| key.is_none_or(|key| key == field))
         };
         let is_array = |site: SiteId| self.facts.sites[site].kind == morph_abi::Kind::Array;
         if receiver.ty.may_be(Kinds::DYNAMIC) || self.facts.sites_of(receiver.ty).any(has_slot) {
@@ -378,9 +420,9 @@ impl FunctionLowering<'_, '_> {
         let Some(name) = self.name_of(key) else {
             return self.set_element(receiver, key, value, access);
         };
-        self.write_named([receiver, value], name, None, |this| {
+        self.write_named([receiver, value], name, None, |this, overwrites| {
             let arguments = [this.boxed(receiver), key.id, this.boxed(value), this.cache()];
-            this.routine_that(this.overwritten_in(receiver, Some(name)), "set_named", &arguments);
+            this.routine_that(overwrites, "set_named", &arguments);
         });
     }
 
@@ -391,7 +433,7 @@ impl FunctionLowering<'_, '_> {
         attributes: u8,
     ) {
         let name = self.name_of(operands[1]);
-        let in_runtime = |this: &mut Self| {
+        let in_runtime = |this: &mut Self, overwrites| {
             let mut arguments: Vec<_> =
                 operands.iter().map(|&operand| this.boxed(operand)).collect();
             arguments.extend(
@@ -401,13 +443,13 @@ impl FunctionLowering<'_, '_> {
             arguments.push(this.build.i32(attributes.into()));
             let operation =
                 if definition == Definition::Data { "define" } else { "define_accessor" };
-            this.routine_that(this.overwritten_in(operands[0], name), operation, &arguments);
+            this.routine_that(overwrites, operation, &arguments);
         };
         match name.filter(|_| definition == Definition::Data) {
             Some(name) => {
                 self.write_named([operands[0], operands[2]], name, Some(attributes), in_runtime)
             }
-            None => in_runtime(self),
+            None => in_runtime(self, self.overwritten_in(operands[0], name)),
         }
     }
 }

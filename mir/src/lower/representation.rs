@@ -8,7 +8,7 @@ use morph_ssa::{BlockId, ValueId};
 use super::data::Word;
 use super::function::FunctionLowering;
 use crate::build::IMMEDIATE;
-use crate::{BinaryOp, Comparison, Conversion, Counting, Op, Stored, Type};
+use crate::{BinaryOp, Comparison, Conversion, Counting, Op, Stored, Type, UnaryOp};
 
 /// `undefined` among integers. Its low half is zero, which is also what ToInt32 gives.
 pub const INT_UNDEFINED: u64 = i64::MIN as u64;
@@ -238,7 +238,17 @@ impl FunctionLowering<'_, '_> {
             (_, Rep::OptionalFloat) => self.optional_float(value),
             (_, Rep::Int | Rep::OptionalInt) => {
                 let number = self.float(value);
-                let integer = self.build.convert(Conversion::ExactFloatToInt, number, Type::I64);
+                // A float that was just computed may turn out to have been computable on integers.
+                let is_rounded = matches!(
+                    self.build.body[number].inst.op,
+                    Op::Unary(UnaryOp::Floor | UnaryOp::Trunc)
+                );
+                let op = if is_rounded {
+                    Op::Integer { may_have_fraction: false }
+                } else {
+                    Op::Convert(Conversion::ExactFloatToInt)
+                };
+                let integer = self.build.emit(op, &[number], Type::I64);
                 if to == Rep::Int {
                     integer
                 } else {

@@ -1,7 +1,8 @@
 //! What an instance takes and gives: only what it uses, and nothing that the facts already say.
 
 use morph_nir::Op;
-use morph_nir::facts::{self, Facts, InstanceId, Kinds};
+use morph_nir::facts::{self, Facts, Instance, InstanceId, Kinds};
+use morph_ssa::ValueId;
 
 use super::representation::Rep;
 use crate::Type;
@@ -28,6 +29,12 @@ impl Input {
             Self::Count => facts.cell(instance.argument_count),
         }
     }
+}
+
+/// Whether an array of arguments is only passed on, and so need not be made.
+pub fn is_forwarded(instance: &Instance, array: ValueId) -> bool {
+    let takes_it = |call: &ValueId| instance.body[*call].operands.get(2) == Some(&array);
+    instance.calls.iter().any(|(call, targets)| targets.forwarded.is_some() && takes_it(call))
 }
 
 pub struct Signature {
@@ -60,6 +67,12 @@ impl Signature {
                             .then_some(Input::This),
                     );
                 }
+                Op::Call { .. } | Op::Construct { .. } => {
+                    let forwarded =
+                        instance.calls.get(&value).and_then(|targets| targets.forwarded);
+                    used.extend((0..forwarded.unwrap_or(0)).map(Input::Argument));
+                }
+                Op::RestArguments(_) if is_forwarded(instance, value) => {}
                 Op::RestArguments(_) => {
                     used.push(Input::Count);
                     packed = true;

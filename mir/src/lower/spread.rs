@@ -1,29 +1,86 @@
 //! `{ ...source, more }`: a copy field by field for each shape of source that the facts know.
 
-use morph_abi::attribute;
 use morph_nir::Spread;
-use morph_nir::facts::{self, Name, SiteId};
-use morph_ssa::ValueId;
+use morph_nir::facts::{self, SiteId};
+use morph_ssa::{BlockId, ValueId};
 
 use super::dispatch::{Part, Plan};
 use super::function::FunctionLowering;
 use super::layout::Member;
-use super::representation::Operand;
+use super::representation::{Join, Operand};
 
-/// Sources of one shape are copied by the same code.
-struct Copy {
+/// The sites of the sources still to be told apart, and the site that they give.
+type Outcome<'a> = (&'a [SiteId], SiteId);
+
+/// Sources of one shape with the same outcomes are copied by the same code.
+struct Case<'a> {
+    site: SiteId,
     word: u32,
-    from: SiteId,
-    to: SiteId,
+    outcomes: Vec<Outcome<'a>>,
 }
 
-impl PartialEq for Copy {
+impl PartialEq for Case<'_> {
     fn eq(&self, other: &Self) -> bool {
-        (self.word, self.to) == (other.word, other.to)
+        self.word == other.word && self.outcomes == other.outcomes
     }
 }
 
+struct Copying<'a> {
+    spread: &'a Spread,
+    prototype: Operand,
+    leading: Vec<(Member, Operand)>,
+    sources: &'a [Operand],
+    join: Join,
+    /// Where the runtime does the copying.
+    irregular: BlockId,
+}
+
 impl FunctionLowering<'_, '_> {
+    fn copy_fields(&mut self, copying: &Copying, from: &[SiteId], to: SiteId) {
+        let mut contents = copying.leading.clone();
+        for (&site, source) in from.iter().zip(copying.sources) {
+            for key in self.facts.sites[site].spread_keys(self.program) {
+                let member = Member::Property(key);
+                if let Some(access) = self.slot_of(site, member) {
+                    contents.push((
+                        member,
+                        self.load_slot(source.id, access, self.unit.layouts.content((to, member))),
+                    ));
+                }
+            }
+        }
+        contents.retain(
+            |(member, _)| !matches!(*member, Member::Property(key) if copying.spread.replaces(key)),
+        );
+        let object = self.allocate(to, Some(copying.prototype), &contents);
+        self.arrive(&copying.join, object);
+    }
+
+    /// Tells apart the shapes of the first source that is not yet `known`.
+    fn copy_by_shape(&mut self, copying: &Copying, known: &[SiteId], outcomes: &[Outcome]) {
+        let Some(&source) = copying.sources.get(known.len()) else {
+            return self.copy_fields(copying, known, outcomes[0].1);
+        };
+        let dispatch = self.dispatch(source, |this, part| {
+            let Part::Site(site) = part else { return None };
+            let outcomes: Vec<Outcome> = outcomes
+                .iter()
+                .filter(|(sites, _)| sites[0] == site)
+                .map(|&(sites, to)| (&sites[1..], to))
+                .collect();
+            (!outcomes.is_empty()).then(|| Plan {
+                action: Case { site, word: this.unit.header_word(site), outcomes },
+                guarded: false,
+            })
+        });
+        for (case, block) in dispatch.cases {
+            self.build.block = block;
+            self.copy_by_shape(copying, &[known, &[case.site]].concat(), &case.outcomes);
+        }
+        self.build.block = dispatch.fallback;
+        self.build.jump(copying.irregular, &[]);
+    }
+
     pub fn spread(
         &mut self,
         value: ValueId,
@@ -31,46 +88,32 @@ impl FunctionLowering<'_, '_> {
         operands: &[Operand],
         ty: facts::Type,
     ) -> Operand {
-        let (prototype, source) = (operands[0], operands[operands.len() - 1]);
+        let (leading, sources) = operands[1..].split_at(spread.leading.len());
         let leading = spread
             .leading
             .iter()
             .map(|&key| Member::Property(key))
-            .zip(operands[1..].iter().copied());
-        let (join, allocations) = (self.join(ty), &self.instance.allocations);
-        let dispatch = self.dispatch(source, |this, part| {
-            let Part::Site(from) = part else { return None };
-            let to = *allocations.get(&(value, Some(from)))?;
-            Some(Plan {
-                action: Copy { word: this.unit.header_word(from), from, to },
-                guarded: false,
-            })
-        });
-        for (Copy { from, to, .. }, block) in dispatch.cases {
-            self.build.block = block;
-            let mut contents: Vec<_> = leading.clone().collect();
-            for (&key, attributes) in &self.facts.sites[from].born {
-                if attributes & attribute::ENUMERABLE != 0
-                    && self.facts.sites[to].born.contains_key(&key)
-                    && let Some(access) = self.slot_of(from, Member::Property(key))
-                {
-                    let content = self.facts.content(self.program, to, Name::Key(key));
-                    contents
-                        .push((Member::Property(key), self.load_slot(source.id, access, content)));
-                }
+            .zip(leading.iter().copied())
+            .collect();
+        let copying = Copying {
+            spread,
+            prototype: operands[0],
+            leading,
+            sources,
+            join: self.join(ty),
+            irregular: self.build.new_block(),
+        };
+        let outcomes: Vec<Outcome> =
+            self.instance.copies[&value].iter().map(|(sites, to)| (&sites[..], *to)).collect();
+        self.copy_by_shape(&copying, &[], &outcomes);
+        if let Some(&site) = self.instance.allocations.get(&(value, None)) {
+            self.build.block = copying.irregular;
+            let object = self.allocate(site, Some(copying.prototype), &copying.leading);
+            for &source in sources {
+                self.overwriting_routine("copy_properties", &[object, source]);
             }
-            contents.retain(
-                |(member, _)| !matches!(*member, Member::Property(key) if spread.replaces(key)),
-            );
-            let object = self.allocate(to, Some(prototype), &contents);
-            self.arrive(&join, object);
+            self.arrive(&copying.join, object);
         }
-        if let Some(&site) = allocations.get(&(value, None)) {
-            self.build.block = dispatch.fallback;
-            let object = self.allocate(site, Some(prototype), &leading.collect::<Vec<_>>());
-            self.overwriting_routine("copy_properties", &[object, source]);
-            self.arrive(&join, object);
-        }
-        self.finish(join)
+        self.finish(copying.join)
     }
 }

@@ -8,6 +8,7 @@
 use morph_ssa::{BlockId, Edge, Flow, Terminator, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fold::constant;
 use super::simplify::simplify;
 use crate::build::Builder;
 use crate::{BinaryOp, Body, Comparison, Conversion, FunctionId, Module, Op, Type, UnaryOp};
@@ -31,6 +32,20 @@ struct Shadow {
     bits: u32,
 }
 
+/// For a quotient by a positive integer that is rounded down or towards zero: the dividend, the
+/// divisor, and whether it is rounded down.
+fn rounded_quotient(body: &Body, value: ValueId) -> Option<(ValueId, i64, bool)> {
+    let Op::Unary(rounding @ (UnaryOp::Floor | UnaryOp::Trunc)) = body[value].inst.op else {
+        return None;
+    };
+    let division = &body[body[value].operands[0]];
+    let bits = (division.inst.op == Op::Binary(BinaryOp::Divide))
+        .then(|| constant(body, division.operands[1]))??;
+    let divisor = f64::from_bits(bits);
+    let is_small_integer = divisor.fract() == 0.0 && (1.0..=f64::from(u32::MAX)).contains(&divisor);
+    is_small_integer.then_some((division.operands[0], divisor as i64, rounding == UnaryOp::Floor))
+}
+
 struct Survey {
     homes: Vec<Option<BlockId>>,
     loop_depths: Vec<u32>,
@@ -48,6 +63,9 @@ impl Survey {
             Op::Binary(BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply)
             | Op::Unary(UnaryOp::Negate) => &body[value].operands,
             Op::BlockParameter => &self.incoming[value.index()],
+            Op::Unary(_) if rounded_quotient(body, value).is_some() => {
+                &body[body[value].operands[0]].operands[..1]
+            }
             _ => &[],
         }
     }
@@ -178,8 +196,34 @@ impl Rewrite {
         self.within(Shadow { integer, is_exact, bits }, EXACT_BITS)
     }
 
+    /// Below 2^53, rounding a float quotient never carries it to the next integer.
+    fn divide(&mut self, dividend: Shadow, divisor: i64, rounds_down: bool) -> Shadow {
+        let mut integer = dividend.integer;
+        if !rounds_down {
+            integer = self.build.binary_with(BinaryOp::Quotient, integer, divisor as u64);
+        } else if divisor.count_ones() == 1 {
+            integer = self.build.binary_with(
+                BinaryOp::ShiftRight,
+                integer,
+                divisor.trailing_zeros().into(),
+            );
+        } else {
+            // Flipping the bits of a negative dividend, and of its quotient, rounds down.
+            let sign = self.build.binary_with(BinaryOp::ShiftRight, integer, 63);
+            let flipped = self.build.binary(BinaryOp::Xor, integer, sign);
+            let quotient = self.build.binary_with(BinaryOp::Quotient, flipped, divisor as u64);
+            integer = self.build.binary(BinaryOp::Xor, quotient, sign);
+        }
+        Shadow { integer, ..dividend }
+    }
+
     /// Computes the shadow of a float that has just been defined.
     fn shadow(&mut self, value: ValueId) -> Shadow {
+        if let Some((dividend, divisor, rounds_down)) = rounded_quotient(&self.build.body, value)
+            && let Some(&dividend) = self.shadows.get(&dividend)
+        {
+            return self.divide(dividend, divisor, rounds_down);
+        }
         let (op, operands) =
             (self.build.body[value].inst.op, self.build.body[value].operands.clone());
         let inputs: Option<Vec<Shadow>> =

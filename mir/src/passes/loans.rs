@@ -8,7 +8,7 @@ use morph_ssa::{BitSet, BlockId, Flow, Liveness, Terminator, ValueId};
 use smallvec::SmallVec;
 
 use super::call_graph::CallGraph;
-use crate::{Body, Module, Op, Overwrites, Type};
+use crate::{Body, Module, Op, Overwrites, RegionId, Type};
 
 /// The regions whose references each function may drop.
 pub struct Effects {
@@ -24,7 +24,8 @@ impl Effects {
             everything: BitSet::default(),
             elements: BitSet::default(),
         };
-        for (id, region) in module.regions.iter() {
+        // Only arguments are read from `ANY`, and their caller holds them for the whole call.
+        for (id, region) in module.regions.iter().filter(|(id, _)| *id != RegionId::ANY) {
             effects.everything.insert(id.index());
             if region.holds_elements {
                 effects.elements.insert(id.index());

@@ -8,6 +8,7 @@ mod inline;
 mod integers;
 mod loans;
 mod ownership;
+mod reuse;
 mod scalars;
 mod simplify;
 mod stack;
@@ -32,8 +33,9 @@ const OPTIMIZE: &[Pass] = &[
     Pass { name: "integers", run: integers::run, stage: Stage::Implicit },
     // After inlining, so that an inlined body brings no check of its own.
     Pass { name: "stack", run: stack::run, stage: Stage::Implicit },
-    // Last, so that it sees whole lifetimes, and no other pass has to keep the balance.
+    // Late, so that it sees whole lifetimes, and no earlier pass has to keep the balance.
     Pass { name: "ownership", run: ownership::run, stage: Stage::Owned },
+    Pass { name: "reuse", run: reuse::run, stage: Stage::Owned },
 ];
 
 const EXPAND: &[Pass] = &[Pass { name: "expand", run: expand::run, stage: Stage::Expanded }];

@@ -28,6 +28,8 @@ pub struct Targets {
     pub direct: Vec<(SiteId, InstanceId)>,
     /// Whether the callee may be a function that is not listed.
     pub indirect: bool,
+    /// The call spreads the caller's own arguments, of which there are always this many.
+    pub forwarded: Option<u32>,
 }
 
 /// One function, analysed for one closure site and one group of callers.
@@ -49,9 +51,10 @@ pub struct Instance {
     /// Arguments at unknown positions.
     pub(crate) spread: CellId,
     pub calls: FxHashMap<ValueId, Targets>,
-    /// The site of each allocation. `BindThis` has one for each known `new.target`, and
-    /// `Spread` one for each known source.
+    /// The site of each allocation. `BindThis` has one for each known `new.target`.
     pub allocations: FxHashMap<(ValueId, Option<SiteId>), SiteId>,
+    /// For each `Spread`, the site that it makes from sources of the listed sites.
+    pub copies: FxHashMap<ValueId, Vec<(Vec<SiteId>, SiteId)>>,
     /// The instructions, other than calls, that may run a getter, a setter or a conversion method.
     pub reentrant: FxHashSet<ValueId>,
     /// Where the store or call is that made a value's type a union.

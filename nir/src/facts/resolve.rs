@@ -3,16 +3,21 @@
 use morph_abi::{Kind, attribute};
 
 use super::{Facts, Kinds, Name, SiteFlags, SiteId, Type};
-use crate::{KeyId, Program};
+use crate::{FunctionFlags, KeyId, Program};
 
 /// Longer chains of prototypes are left to the runtime. The limit also ends circular ones.
 const MAX_CHAIN: usize = 32;
+
+/// With more late properties than this, an object is better off as the runtime lays it out.
+const MAX_RESERVED: usize = 8;
 
 /// It holds for an object that still has the shape it was born with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resolution {
     /// A data property that the object is born with.
     Own,
+    /// One of [`Facts::reserved_keys`], which no prototype has.
+    Reserved,
     /// A data property of this static prototype.
     Inherited(SiteId),
     /// Static functions, if there are any.
@@ -54,6 +59,36 @@ impl Facts {
         }
     }
 
+    /// The properties that the site's objects may gain, if they are few and all known by name.
+    pub fn reserved_keys(&self, program: &Program, id: SiteId) -> Vec<KeyId> {
+        let site = &self.sites[id];
+        let is_class = |function| program.functions[function].flags.contains(FunctionFlags::CLASS);
+        let is_ordinary =
+            site.declaration.is_none() && site.function.map_or(site.kind == Kind::Object, is_class);
+        if !is_ordinary
+            || !site.keeps_fields()
+            || !site.is(SiteFlags::OPEN)
+            || site.is(SiteFlags::IRREGULAR)
+        {
+            return Vec::new();
+        }
+        let mut keys = Vec::new();
+        for (name, _) in
+            site.properties.iter().filter(|(_, property)| !self.cell(property.value).is_never())
+        {
+            match *name {
+                Name::Key(key) if site.born.contains_key(&key) => {}
+                Name::Key(key) if !self.is_implicit(id, key) && keys.len() < MAX_RESERVED => {
+                    keys.push(key)
+                }
+                Name::Compartment(_) => {}
+                _ => return Vec::new(),
+            }
+        }
+        keys.sort();
+        keys
+    }
+
     fn resolve_accessor(&self, holder: SiteId, key: KeyId) -> Option<Resolution> {
         let (getters, setters) = self.sites[holder].properties.get(&Name::Key(key))?.accessors?;
         let function = |cell| match self.cell(cell) {
@@ -64,10 +99,29 @@ impl Facts {
     }
 
     pub fn resolve(&self, program: &Program, receiver: SiteId, key: KeyId) -> Resolution {
-        let mut holder = receiver;
+        if !self.reserved_keys(program, receiver).contains(&key) {
+            return self.resolve_from(program, receiver, key, true);
+        }
+        let prototype = self.cell(self.sites[receiver].prototype);
+        let is_absent =
+            |holder| self.resolve_from(program, holder, key, false) == Resolution::Absent;
+        let is_only_own = program.keys[key].is_private()
+            || prototype == Type::of(Kinds::NULL)
+            || self.only_site(prototype).is_some_and(is_absent);
+        if is_only_own { Resolution::Reserved } else { Resolution::Unknown }
+    }
+
+    fn resolve_from(
+        &self,
+        program: &Program,
+        start: SiteId,
+        key: KeyId,
+        is_receiver: bool,
+    ) -> Resolution {
+        let mut holder = start;
         for _ in 0..MAX_CHAIN {
             let site = &self.sites[holder];
-            let own = holder == receiver;
+            let own = is_receiver && holder == start;
             if own
                 && key == self.names.length
                 && matches!(site.kind, Kind::Array | Kind::TypedArray)

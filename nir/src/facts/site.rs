@@ -1,12 +1,12 @@
 //! An allocation site: all the objects that one place in one instance makes.
 
 use indexmap::IndexMap;
-use morph_abi::{Elements, Kind};
+use morph_abi::{Elements, Kind, attribute};
 use morph_ssa::{ValueId, define_id};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::InstanceId;
-use crate::{FunctionId, KeyId, StaticId};
+use crate::{FunctionId, KeyId, Program, StaticId};
 
 define_id!(SiteId, "@");
 define_id!(
@@ -40,6 +40,10 @@ bitflags::bitflags! {
         const CYCLIC = 1 << 9;
         /// A computed store, which is taken to mean other objects, may reach this one of a package.
         const AT_RISK = 1 << 10;
+        /// A property that its objects gain may be other than a plain, writable one.
+        const IRREGULAR = 1 << 11;
+        /// Its arrays are the arguments of a call, which are dynamic words.
+        const ARGUMENTS = 1 << 12;
     }
 }
 
@@ -101,6 +105,13 @@ pub struct Site {
 impl Site {
     pub fn is(&self, flags: SiteFlags) -> bool {
         self.flags.intersects(flags)
+    }
+
+    /// The keys of the fields that spreading one of its objects copies.
+    pub fn spread_keys(&self, program: &Program) -> impl Iterator<Item = KeyId> {
+        let enumerable =
+            self.born.iter().filter(|(_, attributes)| *attributes & attribute::ENUMERABLE != 0);
+        enumerable.map(|(&key, _)| key).filter(|&key| !program.keys[key].is_private())
     }
 
     /// Whether its objects keep the header word that they are born with.

@@ -100,6 +100,7 @@ impl Analysis<'_> {
             spread: self.new_cell(),
             calls: FxHashMap::default(),
             allocations: FxHashMap::default(),
+            copies: FxHashMap::default(),
             reentrant: Default::default(),
             widened_at: FxHashMap::default(),
             parent,
@@ -308,6 +309,25 @@ impl Analysis<'_> {
         matching.fold(Type::NEVER, |sofar, (part, _)| self.join(sofar, *part))
     }
 
+    /// The running instance's arguments, if `array` is nothing but those and their number is fixed.
+    fn forwarded_arguments(&mut self, body: &Body, array: ValueId) -> Option<Vec<Type>> {
+        let (id, instance) = (self.task.instance, &self.facts.instances[self.task.instance]);
+        let mut uses = self.users[&instance.function][array.index()].iter();
+        if body[array].inst != Op::RestArguments(0) || uses.nth(1).is_some() {
+            return None;
+        }
+        let count = self.read(instance.argument_count).number.constant()? as u32;
+        self.arguments(0..count);
+        Some((0..count).map(|position| self.facts.argument(id, position)).collect())
+    }
+
+    fn spread_arguments(&mut self, array: Type) -> Type {
+        for site in self.facts.sites_of(array) {
+            self.mark(site, SiteFlags::ARGUMENTS);
+        }
+        self.elements_of(array).without(Kinds::HOLE)
+    }
+
     /// `Call` and `Construct`.
     pub(super) fn call(
         &mut self,
@@ -319,8 +339,9 @@ impl Analysis<'_> {
         let operands = &body[value].operands;
         let types: Vec<Type> = operands.iter().map(|&operand| self.type_of(operand)).collect();
         let (callee, receiver) = (types[0], types[1]);
-        let spread = is_spread.then(|| self.elements_of(types[2]).without(Kinds::HOLE));
-        let listed = if is_spread { &[] } else { &types[2..] };
+        let forwarded = if is_spread { self.forwarded_arguments(body, operands[2]) } else { None };
+        let spread = (is_spread && forwarded.is_none()).then(|| self.spread_arguments(types[2]));
+        let listed = forwarded.as_deref().unwrap_or(if is_spread { &[] } else { &types[2..] });
         let owners =
             if constructs { None } else { self.method_owners(body, operands[0], operands[1]) };
         let arguments_for = |analysis: &Self, site: Option<SiteId>| {
@@ -348,8 +369,9 @@ impl Analysis<'_> {
             (!constructs || flags.contains(FunctionFlags::CONSTRUCTOR)).then_some((site, function))
         };
         let callees: Vec<_> = self.facts.sites_of(callee).filter_map(callable).collect();
-        let through_entries = is_spread || callees.len() > MAX_DIRECT_TARGETS;
-        let mut targets = Targets { direct: Vec::new(), indirect: is_dynamic };
+        let through_entries = callees.len() > MAX_DIRECT_TARGETS;
+        let forwarded = forwarded.as_ref().map(|arguments| arguments.len() as u32);
+        let mut targets = Targets { direct: Vec::new(), indirect: is_dynamic, forwarded };
         for (site, function) in callees {
             let arguments = arguments_for(self, Some(site));
             if arguments.this.is_never() {

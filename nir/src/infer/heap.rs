@@ -27,8 +27,8 @@ pub(super) struct Heap {
     lazy_prototypes: FxHashMap<SiteId, SiteId>,
     /// The objects that go with each array of parsed data.
     data_objects: FxHashMap<SiteId, SiteId>,
-    /// The site of a spread, by the keys that it copies.
-    pub(super) copies: FxHashMap<(InstanceId, ValueId, Vec<KeyId>), SiteId>,
+    /// The sites of each spread.
+    pub(super) copies: FxHashMap<(InstanceId, ValueId), Vec<SiteId>>,
     pub(super) instance_layouts: FxHashMap<SiteId, Layout>,
 }
 

@@ -7,6 +7,10 @@ use super::Analysis;
 use crate::facts::{Initializer, Name, SiteFlags, SiteId, Type};
 use crate::{KeyId, Spread};
 
+/// Optional keys can arrive in very many orders. Past this many, the runtime does the copying.
+const MAX_LAYOUTS: usize = 16;
+const MAX_COMBINATIONS: usize = 256;
+
 impl Analysis<'_> {
     /// The keys that spreading copies, if they are the same for all the site's objects.
     fn copied_keys(&mut self, source: SiteId) -> Option<Vec<KeyId>> {
@@ -16,72 +20,108 @@ impl Analysis<'_> {
             && site.has_fixed_shape()
             && site.declaration.is_none()
             && site.born.values().all(|attributes| attributes & attribute::ACCESSOR == 0);
-        let is_copied = |(key, attributes): &(&KeyId, &u8)| {
-            **attributes & attribute::ENUMERABLE != 0 && !self.program.keys[**key].is_private()
-        };
-        is_plain.then(|| site.born.iter().filter(is_copied).map(|(&key, _)| key).collect())
+        is_plain.then(|| site.spread_keys(self.program).collect())
     }
 
-    fn copy_site(&mut self, value: ValueId, spread: &Spread, copied: &[KeyId]) -> SiteId {
+    fn copy_site(
+        &mut self,
+        value: ValueId,
+        spread: &Spread,
+        copied: impl Iterator<Item = KeyId>,
+    ) -> Option<SiteId> {
         let instance = self.task.instance;
-        if let Some(&site) = self.heap.copies.get(&(instance, value, copied.to_vec())) {
-            return site;
+        let trailing = spread.trailing.iter().map(|&(_, key)| key);
+        let keys = spread.leading.iter().copied().chain(copied).chain(trailing);
+        let born: indexmap::IndexMap<KeyId, u8, _> =
+            keys.map(|key| (key, attribute::PLAIN)).collect();
+        let known = self.heap.copies.entry((instance, value)).or_default();
+        let existing =
+            known.iter().copied().find(|&site| self.facts.sites[site].born.keys().eq(born.keys()));
+        if existing.is_some() || known.len() == MAX_LAYOUTS {
+            return existing;
         }
         let site = self.new_site(Kind::Object, SiteFlags::empty());
-        self.heap.copies.insert((instance, value, copied.to_vec()), site);
+        self.heap.copies.entry((instance, value)).or_default().push(site);
         let (function, facts) =
             (self.facts.instances[instance].function, &mut self.facts.sites[site]);
         facts.origin = Some((instance, value));
-        let trailing = spread.trailing.iter().map(|(_, key)| key);
-        facts.born.extend(
-            spread.leading.iter().chain(copied).chain(trailing).map(|&key| (key, attribute::PLAIN)),
-        );
+        facts.born = born;
         for (index, &(define, key)) in spread.trailing.iter().enumerate() {
             if spread.trailing[..index].iter().all(|&(_, earlier)| earlier != key) {
                 facts.initializers.insert((function, define), Initializer::First);
             }
         }
-        site
+        Some(site)
     }
 
-    pub(super) fn spread(&mut self, value: ValueId, spread: &Spread, types: &[Type]) -> Type {
-        let (prototype, leading, source) =
-            (types[0], &types[1..types.len() - 1], types[types.len() - 1]);
-        let (mut result, mut irregular) = (Type::NEVER, source);
-        for from in self.facts.sites_of(source) {
-            self.facts.instances[self.task.instance].allocations.remove(&(value, Some(from)));
-            let Some(copied) = self.copied_keys(from) else { continue };
-            let site = self.copy_site(value, spread, &copied);
-            self.facts.instances[self.task.instance].allocations.insert((value, Some(from)), site);
-            self.give_prototype(site, prototype);
-            for (&key, &ty) in spread
-                .leading
-                .iter()
-                .zip(leading)
-                .filter(|(key, _)| !copied.contains(key) && !spread.replaces(**key))
+    /// The site of the objects that are made from sources of these sites, if their layout is known.
+    fn copy_from(
+        &mut self,
+        value: ValueId,
+        spread: &Spread,
+        types: &[Type],
+        sources: &[SiteId],
+    ) -> Option<SiteId> {
+        let mut contents: Vec<(KeyId, Type)> =
+            spread.leading.iter().copied().zip(types[1..].iter().copied()).collect();
+        for &source in sources {
+            for key in self.copied_keys(source)? {
+                let cell = self.property(source, Name::Key(key)).value;
+                contents.push((key, self.read(cell)));
+            }
+        }
+        let site = self.copy_site(value, spread, contents.iter().map(|&(key, _)| key))?;
+        self.give_prototype(site, types[0]);
+        for (index, &(key, ty)) in contents.iter().enumerate() {
+            if !spread.replaces(key) && contents[index + 1..].iter().all(|&(later, _)| later != key)
             {
                 self.store(site, Name::Key(key), ty);
             }
-            for &key in copied.iter().filter(|&&key| !spread.replaces(key)) {
-                let cell = self.property(from, Name::Key(key)).value;
-                let ty = self.read(cell);
-                self.store(site, Name::Key(key), ty);
-            }
-            irregular = self.facts.keep_sites(irregular, |other| other != from);
-            result = self.join(result, self.facts.site_type(site));
         }
-        if irregular.is_never() {
+        Some(site)
+    }
+
+    pub(super) fn spread(&mut self, value: ValueId, spread: &Spread, types: &[Type]) -> Type {
+        let sources = &types[1 + spread.leading.len()..];
+        let mut combinations = vec![Vec::new()];
+        for &source in sources {
+            let extended = |start: &Vec<SiteId>| {
+                self.facts
+                    .sites_of(source)
+                    .map(|site| [start, &[site][..]].concat())
+                    .collect::<Vec<_>>()
+            };
+            combinations =
+                combinations.iter().flat_map(extended).take(MAX_COMBINATIONS + 1).collect();
+        }
+        let mut is_regular = combinations.len() <= MAX_COMBINATIONS
+            && sources.iter().all(|&source| self.facts.keep_sites(source, |_| false).is_never());
+        let mut result = Type::NEVER;
+        let mut copies = Vec::new();
+        for combination in combinations {
+            match self.copy_from(value, spread, types, &combination) {
+                Some(site) => {
+                    result = self.join(result, self.facts.site_type(site));
+                    copies.push((combination, site));
+                }
+                None => is_regular = false,
+            }
+        }
+        self.facts.instances[self.task.instance].copies.insert(value, copies);
+        if is_regular {
             return result;
         }
         let (site, _) = self.site_at(value, Kind::Object, SiteFlags::empty());
         self.facts.sites[site]
             .born
             .extend(spread.leading.iter().map(|&key| (key, attribute::PLAIN)));
-        self.give_prototype(site, prototype);
-        for (&key, &ty) in spread.leading.iter().zip(leading) {
+        self.give_prototype(site, types[0]);
+        for (&key, &ty) in spread.leading.iter().zip(&types[1..]) {
             self.store(site, Name::Key(key), ty);
         }
-        self.copy_properties(self.facts.site_type(site), irregular);
+        for &source in sources {
+            self.copy_properties(self.facts.site_type(site), source);
+        }
         self.join(result, self.facts.site_type(site))
     }
 }

@@ -128,6 +128,17 @@ impl Analysis<'_> {
                 if self.changes_attributes(site, selector, attributes | accessor) {
                     self.mark(site, SiteFlags::RESHAPED);
                 }
+                let is_private =
+                    matches!(selector, Selector::Key(key) if self.program.keys[key].is_private());
+                let is_born = matches!(selector, Selector::Key(key) if self.facts.sites[site].born.contains_key(&key));
+                let is_plain = if is_private {
+                    attributes & attribute::WRITABLE != 0
+                } else {
+                    attributes == attribute::PLAIN
+                };
+                if !is_born && (accessor != 0 || !is_plain) {
+                    self.mark(site, SiteFlags::IRREGULAR);
+                }
                 let (getter, setter) = match definition {
                     Definition::Data => {
                         self.store_own(site, selector.name(), Access::Ordinary, ty);

@@ -193,6 +193,9 @@ pub mod attribute {
     pub const CONFIGURABLE: u8 = 4;
     /// The slot holds an accessor pair, made by `morph_accessor_pair` or laid out statically.
     pub const ACCESSOR: u8 = 8;
+    /// Only in a field's descriptor: the object is not born with the property, but this slot is where
+    /// it goes once added. Until then the slot holds `undefined`.
+    pub const RESERVED: u8 = 16;
     /// What assignment gives a new property.
     pub const PLAIN: u8 = WRITABLE | ENUMERABLE | CONFIGURABLE;
     /// What methods of classes and built-ins have.

@@ -31,6 +31,7 @@ pub use crate::object::cache::{morph_get_named, morph_set_named};
 pub use crate::object::copy::morph_copy_properties;
 pub use crate::object::define::{morph_accessor_pair, morph_define, morph_define_accessor};
 pub use crate::object::prototype::{morph_get_prototype, morph_set_prototype};
+pub use crate::object::shape::morph_birth_word;
 pub use crate::operators::{
     morph_add, morph_bit_and, morph_bit_not, morph_bit_or, morph_bit_xor, morph_decrement,
     morph_divide, morph_greater, morph_greater_or_equal, morph_increment, morph_instance_of,
@@ -40,7 +41,9 @@ pub use crate::operators::{
 };
 pub use crate::program::morph_start;
 pub use crate::release::{morph_free, morph_release, morph_retain};
-pub use crate::string::concat::{morph_string_concat, morph_string_concat_all};
+pub use crate::string::concat::{
+    morph_string_append, morph_string_append_all, morph_string_concat, morph_string_concat_all,
+};
 pub use crate::string::{
     morph_string_compare, morph_string_equal, morph_string_flatten, morph_string_from_unit,
 };

@@ -146,6 +146,13 @@ pub(crate) fn free_small(block: *mut u8) {
     }
 }
 
+/// The bytes that a cell in a page has, which may be more than were asked for.
+#[inline]
+pub(crate) fn small_cell_size(cell: Value) -> usize {
+    let page = Pointer::new((cell.bits() as usize & !(PAGE_SIZE - 1)) as *mut Page);
+    usize::from(page.class) * GRANULE
+}
+
 fn frees_before_reuse(page: Pointer<Page>) -> u32 {
     u32::from(page.capacity) / 8
 }

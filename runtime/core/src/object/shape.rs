@@ -122,6 +122,10 @@ pub(crate) struct Layout {
     /// The first inline slot that no field has taken, or `size`.
     pub spare_offset: u32,
     pub overflow_count: u32,
+    /// The slots that compiled code reads these keys from, whether or not they have been added.
+    pub reserved: &'static [(Value, u32)],
+    /// The header word of the compiled shape that this one derives from, or zero.
+    pub birth_word: u32,
 }
 
 impl Layout {
@@ -143,6 +147,8 @@ impl Layout {
             counted: (first_slot..size).step_by(SLOT_SIZE as usize).collect::<Vec<_>>().leak(),
             spare_offset: first_slot,
             overflow_count: 0,
+            reserved: &[],
+            birth_word: 0,
         }
     }
 
@@ -224,6 +230,7 @@ pub(crate) fn release_plan(word: u32) -> u32 {
 fn describe(index: u32) -> &'static Shape {
     let descriptor = &COMPILED.get()[index as usize];
     let mut counted = Vec::new();
+    let mut reserved = Vec::new();
     let mut fields = Vec::with_capacity(descriptor.field_count as usize);
     if descriptor.prototype_offset != 0 {
         counted.push(descriptor.prototype_offset.into());
@@ -233,7 +240,9 @@ fn describe(index: u32) -> &'static Shape {
             counted.push(field.offset);
         }
         let key = Value::from_bits(field.key);
-        if !key.is_undefined() {
+        if field.attributes & attribute::RESERVED != 0 {
+            reserved.push((key, field.offset));
+        } else if !key.is_undefined() {
             let place = Place::inline(field.offset, field.slot);
             fields.push(Field { key, attributes: field.attributes, place });
         }
@@ -255,6 +264,8 @@ fn describe(index: u32) -> &'static Shape {
         name: Value::from_bits(descriptor.name),
         arity: descriptor.arity,
         counted: counted.leak(),
+        reserved: reserved.leak(),
+        birth_word: index << SHAPE_SHIFT | descriptor.kind as u32,
         ..Layout::new(descriptor.kind, descriptor.size, descriptor.size)
     };
     Shape::register(index, layout, fields)
@@ -356,16 +367,20 @@ impl Shape {
 
     #[inline(never)]
     fn add_field(&self, key: Key, attributes: u8, budget: Budget) -> Option<&'static Self> {
+        let reserved = self.reserved.iter().find(|(wanted, _)| key.matches(*wanted));
+        let is_over_budget = self.overflow_count >= budget.overflow
+            || self.additions.borrow().len() >= budget.transitions
+            || DYNAMIC_FIELD_COUNT.get() + self.fields.len() >= budget.all_fields;
         if self.storage != Storage::Fields
             || key.as_index().is_some()
-            || self.overflow_count >= budget.overflow
-            || self.additions.borrow().len() >= budget.transitions
-            || DYNAMIC_FIELD_COUNT.get() + self.fields.len() >= budget.all_fields
+            || (is_over_budget && reserved.is_none())
         {
             return None;
         }
         let mut layout = self.layout;
-        let place = if layout.spare_offset < layout.size {
+        let place = if let Some(&(_, offset)) = reserved {
+            Place::inline(offset, Slot::Value)
+        } else if layout.spare_offset < layout.size {
             layout.spare_offset += SLOT_SIZE;
             Place::inline(self.spare_offset, Slot::Value)
         } else {
@@ -421,6 +436,15 @@ impl Shape {
         self.changes.borrow_mut().push((change, shape));
         shape
     }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_birth_word(word: u32) -> u32 {
+    if (word as u8) < Kind::Object as u8 {
+        return 0;
+    }
+    // A compiled shape that the runtime has not met has no others derived from it.
+    entry(word).shape.map_or(word, |shape| shape.birth_word)
 }
 
 /// A shape of the runtime's own, made on first use.

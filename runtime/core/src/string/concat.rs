@@ -8,15 +8,15 @@ use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
 use morph_abi::Kind;
-use morph_abi::string_flag::{ROPE, WIDE};
+use morph_abi::string_flag::{INTERNED, ROPE, WIDE};
 
 use super::units::copy_bytes;
 use super::{
-    BUFFER, Builder, HEAD_SIZE, LinkedCell, MAX_LENGTH, Str, Units, VIEW, allocate, check_length,
-    from_latin1, view,
+    BUFFER, Builder, HEAD_SIZE, LARGE, LinkedCell, MAX_LENGTH, Str, Units, VIEW, allocate,
+    check_length, from_latin1, view,
 };
 use crate::number::Digits;
-use crate::{Owned, Result, Value, convert, heap, program};
+use crate::{Owned, Result, Value, convert, heap, program, release};
 
 /// What fits in a small cell, as Latin-1.
 const SHORT: usize = heap::MAX_SMALL - HEAD_SIZE;
@@ -241,4 +241,66 @@ pub extern "C" fn morph_string_concat(left: Value, right: Value) -> Owned {
 pub unsafe extern "C" fn morph_string_concat_all(count: u32, parts: *const Value) -> Owned {
     // SAFETY: the caller's guarantee.
     concat_all(unsafe { program::slice(parts, count) }).unwrap_or_default()
+}
+
+/// Adds text to a string that nothing will read again, without making another if it has the room.
+#[inline]
+fn extend(left: Str, right: Units<'_>) -> Option<Owned> {
+    let length = left.len() + right.len();
+    if left.value().count() != 1
+        || release::is_static(left.value())
+        || left.has(INTERNED | ROPE | LARGE)
+        || left.is_empty()
+        || length > MAX_LENGTH
+    {
+        return None;
+    }
+    if left.has(VIEW) {
+        push(open_buffer(left).filter(|&buffer| has_room(buffer, right))?, right);
+    } else if left.is_wide() || right.is_wide() || length > SHORT {
+        return None;
+    } else if HEAD_SIZE + length <= heap::small_cell_size(left.value()) {
+        // SAFETY: the cell has room for both, and `right` is another string's, as this one has one reference.
+        unsafe { right.write(end_of(left), false) };
+    } else {
+        let grown = allocate((2 * length).min(SHORT), false);
+        grown.cell().length = 0;
+        for part in [left.units(), right] {
+            // SAFETY: the new cell has room for both, which are Latin-1.
+            unsafe { part.write(end_of(grown), false) };
+            grown.cell().length += part.len() as u32;
+        }
+        return Some(Owned::adopt(grown.value()));
+    }
+    left.cell().length = length as u32;
+    left.cell().hash = 0;
+    Some(left.owned())
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_string_append(left: Value, right: Value) -> Owned {
+    if let (Some(text), Some(piece)) = (left.as_string(), right.as_string())
+        && left != right
+        && !piece.has(ROPE)
+        && let Some(extended) = extend(text, piece.units())
+    {
+        return extended;
+    }
+    morph_string_concat(left, right)
+}
+
+/// # Safety
+/// `parts` points to `count` values, and there is at least one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn morph_string_append_all(count: u32, parts: *const Value) -> Owned {
+    // SAFETY: the caller's guarantee.
+    let parts = unsafe { program::slice(parts, count) };
+    let mut scratch = [MaybeUninit::uninit(); COPY_LIMIT];
+    if let Some(text) = parts[0].as_string().filter(|text| text.value().count() == 1)
+        && let Some(tail) = join_short(&parts[1..], &mut scratch)
+        && let Some(extended) = extend(text, Units::Latin1(tail))
+    {
+        return extended;
+    }
+    concat_all(parts).unwrap_or_default()
 }
