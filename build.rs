@@ -1,11 +1,11 @@
-//! Builds the runtime's static library, which the compiler embeds.
+//! Builds the runtime as a static and as a shared library, both of which the compiler embeds.
 
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
-const ARCHIVE: &str = "libmorph_runtime.a";
+const LIBRARIES: [&str; 2] = ["libmorph_runtime.a", "libmorph_runtime.so"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let checkout = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
@@ -22,6 +22,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let build_folder = out.ancestors().nth(4).unwrap_or(&out).join("runtime");
     let target = env::var("TARGET")?;
     let mut flags = vec![format!("--remap-path-prefix={}/=", checkout.display())];
+    // These affect only the shared library: it refers to its own symbols directly, and is small.
+    flags.extend(["-Clink-arg=-Wl,-Bsymbolic", "-Cstrip=symbols"].map(str::to_owned));
     if target.starts_with("x86_64") {
         // What the backends ask of the processor anyway.
         flags.push("-Ctarget-cpu=x86-64-v2".to_owned());
@@ -43,6 +45,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     if !cargo.status()?.success() {
         return Err("the runtime does not build".into());
     }
-    fs::copy(build_folder.join(target).join("release").join(ARCHIVE), out.join(ARCHIVE))?;
+    for library in LIBRARIES {
+        fs::copy(build_folder.join(&target).join("release").join(library), out.join(library))?;
+    }
     Ok(())
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::FalseyValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use morph::{Compilation, Destination, Error, Options, Product, bench};
+use morph::{Backend, Compilation, Destination, Error, Options, Product, Runnable, bench};
 
 /// Compiles ordinary TypeScript to native executables.
 #[derive(Parser)]
@@ -38,8 +38,24 @@ enum Command {
         /// The executable to write [default: FILE without its extension]
         #[arg(short, long, value_name = "EXE")]
         output: Option<PathBuf>,
+        /// The code generator
+        #[arg(long, value_enum, default_value_t)]
+        backend: Backend,
         #[command(flatten)]
         flags: Flags,
+    },
+    /// Compile a program and run it
+    Run {
+        /// The program's entry module
+        file: PathBuf,
+        /// The code generator
+        #[arg(long, value_enum, default_value_t = Backend::Cranelift)]
+        backend: Backend,
+        #[command(flatten)]
+        flags: Flags,
+        /// Arguments for the program
+        #[arg(last = true, value_name = "ARGS")]
+        arguments: Vec<OsString>,
     },
     /// List whatever keeps a program from compiling
     Check {
@@ -59,6 +75,7 @@ enum Form {
     /// Machine-level SSA, with explicit ownership
     Mir,
     /// Optimised LLVM IR
+    #[cfg(feature = "llvm")]
     Llvm,
 }
 
@@ -101,47 +118,65 @@ struct Bench {
 }
 
 impl CommandLine {
-    pub fn run(self) -> Result<(), Error> {
+    /// Gives the program, if there is one to run.
+    pub fn run(self) -> Result<Option<Runnable>, Error> {
         match (self.command, self.file, self.to) {
-            (Some(Command::Build { file, output, flags }), ..) => {
+            (Some(Command::Run { file, backend, flags, arguments }), ..) => {
+                let mut compilation = flags.start();
+                let program = compilation.make_runnable(&file, backend, arguments)?;
+                flags.finish(&compilation);
+                return Ok(Some(program));
+            }
+            (Some(Command::Build { file, output, backend, flags }), ..) => {
                 let output = output.unwrap_or_else(|| file.with_extension(""));
-                flags.compile(&file, Product::Executable, Some(output))
+                flags.compile(&file, Product::Executable(backend), Some(output))?;
             }
             (Some(Command::Check { file, flags }), ..) => {
-                flags.compile(&file, Product::Verdict, None)
+                flags.compile(&file, Product::Verdict, None)?;
             }
-            (Some(Command::Bench(bench)), ..) => bench.run(),
+            (Some(Command::Bench(bench)), ..) => bench.run()?,
             (None, Some(file), Some(form)) => {
                 let (product, extension) = match form {
                     Form::Nir => (Product::Nir, "nir"),
                     Form::Mir => (Product::Mir, "mir"),
+                    #[cfg(feature = "llvm")]
                     Form::Llvm => (Product::Llvm, "ll"),
                 };
                 let output = self.output.unwrap_or_else(|| file.with_extension(extension));
-                self.flags.compile(&file, product, Some(output))
+                self.flags.compile(&file, product, Some(output))?;
             }
             (None, ..) => unreachable!("without a subcommand, clap requires FILE and --to"),
         }
+        Ok(None)
     }
 }
 
 impl Flags {
-    fn compile(&self, file: &Path, product: Product, output: Option<PathBuf>) -> Result<(), Error> {
-        let mut compilation = Compilation::new(Options {
+    fn start(&self) -> Compilation {
+        Compilation::new(Options {
             infer: !self.no_infer,
             check_leaks: self.check_leaks,
             keep_symbols: self.keep_symbols,
-        });
+        })
+    }
+
+    fn finish(&self, compilation: &Compilation) {
+        if self.timings {
+            tell(&compilation.timings.to_string());
+        }
+    }
+
+    fn compile(&self, file: &Path, product: Product, output: Option<PathBuf>) -> Result<(), Error> {
+        let mut compilation = self.start();
         let bytes = compilation.produce(file, product)?;
         if let Some(output) = output {
             let is_stdout = output.as_os_str() == "-";
             let destination =
                 if is_stdout { Destination::Stdout } else { Destination::File(output) };
-            destination.write(&bytes, product == Product::Executable, &compilation.inputs)?;
+            let is_executable = matches!(product, Product::Executable(_));
+            destination.write(&bytes, is_executable, &compilation.inputs)?;
         }
-        if self.timings {
-            tell(&compilation.timings.to_string());
-        }
+        self.finish(&compilation);
         Ok(())
     }
 }

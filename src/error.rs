@@ -20,6 +20,11 @@ pub enum Error {
         program: String,
         cause: io::Error,
     },
+    /// With the folder, if the user has one.
+    Cache {
+        folder: Option<PathBuf>,
+        cause: io::Error,
+    },
     LinkerMissing,
     /// With what the linker printed.
     LinkFailed(String),

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::fs::{self, Permissions};
+use std::hash::Hash;
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -9,26 +10,42 @@ use std::path::{Path, PathBuf};
 use morph_frontend::Files;
 
 use crate::Error;
+use crate::cache::Fingerprint;
 
 /// The disk, with a record of what was read from it.
 #[derive(Debug, Default)]
-pub struct Inputs(RefCell<Vec<PathBuf>>);
+pub struct Inputs {
+    paths: RefCell<Vec<PathBuf>>,
+    answers: RefCell<Fingerprint>,
+}
 
 impl Inputs {
     /// Under any name: links count.
     pub fn contains(&self, path: &Path) -> bool {
-        self.0.borrow().iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false))
+        self.paths
+            .borrow()
+            .iter()
+            .any(|input| same_file::is_same_file(input, path).unwrap_or(false))
+    }
+
+    /// Of every question put to the disk so far, and its answer.
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        self.answers.borrow().clone()
     }
 }
 
 impl Files for Inputs {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.0.borrow_mut().push(path.to_owned());
-        fs::read(path)
+        self.paths.borrow_mut().push(path.to_owned());
+        let content = fs::read(path);
+        ("read", path, content.as_ref().ok()).hash(&mut *self.answers.borrow_mut());
+        content
     }
 
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
-        path.canonicalize().ok().filter(|found| found.is_file())
+        let found = path.canonicalize().ok().filter(|found| found.is_file());
+        ("canonical", path, &found).hash(&mut *self.answers.borrow_mut());
+        found
     }
 }
 
@@ -61,7 +78,7 @@ impl Destination {
     }
 }
 
-fn replace(path: &Path, bytes: &[u8], executable: bool) -> io::Result<()> {
+pub(crate) fn replace(path: &Path, bytes: &[u8], executable: bool) -> io::Result<()> {
     if path.exists() && !path.is_file() {
         // A device or a pipe must stay what it is.
         return fs::write(path, bytes);

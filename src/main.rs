@@ -18,11 +18,17 @@ fn main() -> ExitCode {
             report(&Error::Internal { phase: "the compiler", detail: panic.to_string() });
         }));
     }
-    let run = || command_line.run().map_or_else(|error| report(&error), |()| ExitCode::SUCCESS);
-    match thread::Builder::new().stack_size(morph::STACK_SIZE).spawn(run) {
+    let run = || command_line.run().map_err(|error| report(&error));
+    let outcome = match thread::Builder::new().stack_size(morph::STACK_SIZE).spawn(run) {
         // The hook has already reported a panic.
-        Ok(compiler) => compiler.join().unwrap_or(ExitCode::FAILURE),
-        Err(cause) => report(&Error::CannotRun { program: "morph".to_owned(), cause }),
+        Ok(compiler) => compiler.join().unwrap_or(Err(ExitCode::FAILURE)),
+        Err(cause) => Err(report(&Error::CannotRun { program: "morph".to_owned(), cause })),
+    };
+    match outcome {
+        // The program gets the main thread, with the stack and the signals of any other process.
+        Ok(Some(program)) => report(&program.run()),
+        Ok(None) => ExitCode::SUCCESS,
+        Err(status) => status,
     }
 }
 

@@ -1,13 +1,17 @@
-//! Source → NIR → facts → MIR → LLVM → executable, stopping where the product is ready.
+//! Source → NIR → facts → MIR → backend → executable, stopping where the product is ready.
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
 
-use morph_llvm::{Effort, Format};
 use morph_mir::Module;
+use morph_nir::facts::Facts;
 use morph_nir::{BodySource, Program};
 use morph_sdk::Registry;
 
-use crate::{Error, Inputs, Timings, link};
+use crate::run::{Code, Runnable};
+use crate::runtime::{Main, Runtime};
+use crate::{Backend, Error, Inputs, Timings, backend, cache, link};
 
 /// The stack that a compilation needs: the parser recurses as deeply as the program nests.
 pub const STACK_SIZE: usize = 1 << 30;
@@ -18,11 +22,12 @@ pub enum Product {
     Verdict,
     Nir,
     Mir,
+    #[cfg(feature = "llvm")]
     Llvm,
-    Executable,
+    Executable(Backend),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Options {
     /// Whether to use whole-program facts.
     pub infer: bool,
@@ -46,59 +51,110 @@ impl Compilation {
 
     /// Call it on a thread with a stack of [`STACK_SIZE`].
     pub fn produce(&mut self, entry: &Path, product: Product) -> Result<Vec<u8>, Error> {
-        let registry = Registry::built_in().map_err(Error::Package)?;
-        self.timings.end_phase("packages");
-        let timings = &mut self.timings;
-        let stages = Stages { options: self.options, product, registry: &registry, timings };
-        let run = |program, source: &mut dyn BodySource| stages.run(program, source);
-        morph_frontend::with_program(entry, &self.inputs, &registry, run).map_err(Error::Refused)?
+        self.after_frontend(entry, |stages| stages.produce(product))
+    }
+
+    /// Call it on a thread with a stack of [`STACK_SIZE`].
+    pub fn make_runnable(
+        &mut self,
+        entry: &Path,
+        backend: Backend,
+        arguments: Vec<OsString>,
+    ) -> Result<Runnable, Error> {
+        let code = self.after_frontend(entry, |stages| match backend {
+            Backend::Cranelift => stages.load().map(Code::Loaded),
+            #[cfg(feature = "llvm")]
+            Backend::Llvm => stages.find_or_build(backend).map(Code::Executable),
+        })?;
+        Runnable::new(code, entry, arguments)
+    }
+
+    fn after_frontend<R>(
+        &mut self,
+        entry: &Path,
+        then: impl FnOnce(&mut Stages<'_>) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let registry = &Registry::built_in().map_err(Error::Package)?;
+        let (options, inputs, timings) = (self.options, &self.inputs, &mut self.timings);
+        timings.end_phase("packages");
+        let run = |program, source: &mut dyn BodySource| {
+            timings.end_phase("frontend");
+            then(&mut Stages { options, program, source, registry, inputs, timings })
+        };
+        morph_frontend::with_program(entry, inputs, registry, run).map_err(Error::Refused)?
     }
 }
 
 struct Stages<'a> {
     options: Options,
-    product: Product,
+    program: Program,
+    source: &'a mut dyn BodySource,
     registry: &'a Registry,
+    inputs: &'a Inputs,
     timings: &'a mut Timings,
 }
 
 impl Stages<'_> {
-    fn run(mut self, mut program: Program, source: &mut dyn BodySource) -> Result<Vec<u8>, Error> {
-        self.timings.end_phase("frontend");
-        let Options { infer, check_leaks, .. } = self.options;
-        let registry = self.registry;
-
-        let facts =
-            morph_nir::analyze(&mut program, source, registry, morph_nir::Options { infer });
-        let facts = self.end_phase("analysis", facts)?;
-        if self.product == Product::Nir {
-            return Ok(morph_nir::print(&program, &facts, registry).into_bytes());
+    fn produce(&mut self, product: Product) -> Result<Vec<u8>, Error> {
+        match product {
+            Product::Nir => {
+                let facts = self.analyze()?;
+                Ok(morph_nir::print(&self.program, &facts, self.registry).into_bytes())
+            }
+            Product::Verdict => self.optimized().map(|_| Vec::new()),
+            Product::Mir => Ok(morph_mir::print(&self.optimized()?).into_bytes()),
+            #[cfg(feature = "llvm")]
+            Product::Llvm => backend::llvm_text(&self.expanded()?, self.options, self.timings),
+            Product::Executable(backend) => {
+                let object = backend.emit_object(&self.expanded()?, self.options, self.timings)?;
+                let executable = link::link(&object, self.options.keep_symbols);
+                self.timings.end_phase("link");
+                executable
+            }
         }
-
-        let module =
-            morph_mir::lower(&program, &facts, registry, morph_mir::Options { check_leaks });
-        let mut module = self.end_phase("mir lower", module)?;
-        self.end_phase("mir optimize", morph_mir::optimize(&mut module))?;
-        match self.product {
-            Product::Verdict => return Ok(Vec::new()),
-            Product::Mir => return Ok(morph_mir::print(&module).into_bytes()),
-            Product::Nir | Product::Llvm | Product::Executable => {}
-        }
-
-        self.end_phase("mir expand", morph_mir::expand(&mut module))?;
-        if self.product == Product::Llvm {
-            return self.emit(&module, Format::Text);
-        }
-        let executable =
-            link::link(&self.emit(&module, Format::Object)?, self.options.keep_symbols);
-        self.timings.end_phase("link");
-        executable
     }
 
-    fn emit(&mut self, module: &Module, format: Format) -> Result<Vec<u8>, Error> {
-        let effort = if self.options.infer { Effort::Full } else { Effort::Quick };
-        morph_llvm::emit(module, effort, format, |phase| self.timings.end_phase(phase))
-            .map_err(|error| Error::Internal { phase: "llvm", detail: error.to_string() })
+    /// Compiles the program into this process.
+    fn load(&mut self) -> Result<Main, Error> {
+        let module = self.expanded()?;
+        let mut runtime = Runtime::load()?;
+        self.timings.end_phase("runtime");
+        runtime.add(&module, backend::cranelift_effort(self.options), self.timings)
+    }
+
+    /// Gives the path of an executable in the cache. The frontend has read all of the program by now.
+    #[cfg_attr(not(feature = "llvm"), expect(dead_code, reason = "Cranelift needs no cache"))]
+    fn find_or_build(&mut self, backend: Backend) -> Result<PathBuf, Error> {
+        let mut key = self.inputs.fingerprint();
+        (self.options, backend).hash(&mut key);
+        let entry = cache::Entry::of(key)?;
+        let is_found = entry.is_intact();
+        self.timings.end_phase("cache");
+        if !is_found {
+            entry.store(self.produce(Product::Executable(backend))?)?;
+        }
+        Ok(entry.path)
+    }
+
+    fn analyze(&mut self) -> Result<Facts, Error> {
+        let options = morph_nir::Options { infer: self.options.infer };
+        let facts = morph_nir::analyze(&mut self.program, self.source, self.registry, options);
+        self.end_phase("analysis", facts)
+    }
+
+    fn optimized(&mut self) -> Result<Module, Error> {
+        let facts = self.analyze()?;
+        let options = morph_mir::Options { check_leaks: self.options.check_leaks };
+        let module = morph_mir::lower(&self.program, &facts, self.registry, options);
+        let mut module = self.end_phase("mir lower", module)?;
+        self.end_phase("mir optimize", morph_mir::optimize(&mut module))?;
+        Ok(module)
+    }
+
+    fn expanded(&mut self) -> Result<Module, Error> {
+        let mut module = self.optimized()?;
+        self.end_phase("mir expand", morph_mir::expand(&mut module))?;
+        Ok(module)
     }
 
     fn end_phase<T>(&mut self, phase: &'static str, result: Result<T, String>) -> Result<T, Error> {

@@ -68,6 +68,15 @@ pub fn render(error: &Error, coloured: bool) -> String {
             error.problem.to_string(),
             "correct it under `morphs/`, and rebuild Morph",
         ),
+        Error::Cache { folder, cause } => (
+            "E0810",
+            match folder {
+                Some(folder) => format!("cannot keep a build in `{}`", folder.display()),
+                None => "there is no folder to keep a build in".to_owned(),
+            },
+            cause.to_string(),
+            "set `XDG_CACHE_HOME` to a folder that you may write to, or use `--backend cranelift`",
+        ),
         Error::Internal { phase, detail } => (
             "E0999",
             format!("internal error in {phase}"),

@@ -26,7 +26,7 @@ impl Display for Timings {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let total = ("total", self.phases.iter().map(|(_, time)| time).sum());
         for (name, time) in self.phases.iter().chain([&total]) {
-            writeln!(out, "{name:<16}{:>9.1} ms", time.as_secs_f64() * 1000.0)?;
+            writeln!(out, "{name:<20}{:>9.1} ms", time.as_secs_f64() * 1000.0)?;
         }
         Ok(())
     }

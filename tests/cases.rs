@@ -1,4 +1,4 @@
-//! Compiles each case with and without inference, and compares it with Node's recorded output.
+//! Runs each case on each backend, with and without inference, and compares it with Node's output.
 //! With `MORPH_RECORD` set, it records those outputs instead. See `docs/testing.md`.
 
 #[path = "harness/case.rs"]
@@ -11,7 +11,9 @@ use std::process::{Command, ExitCode, Stdio};
 use std::sync::Arc;
 use std::{env, fs};
 
+use clap::ValueEnum;
 use libtest_mimic::{Arguments, Failed, Trial};
+use morph::Backend;
 use morph::meter::{Measurement, Meter};
 
 use crate::case::Case;
@@ -51,31 +53,39 @@ fn comparisons(cases: Vec<Case>, cycles: &str, meter: &Arc<Meter>) -> Vec<Trial>
 
     let mut trials = Vec::new();
     for case in cases {
-        for (mode, flag) in [("infer", None), ("no-infer", Some("--no-infer"))] {
-            let leak_flag = (!cycles.contains(&case.name.as_str())).then_some("--check-leaks");
-            let flags: Vec<&str> = flag.into_iter().chain(leak_flag).collect();
-            let (case, meter) = (case.clone(), Arc::clone(meter));
-            let name = format!("{}::{mode}", case.name);
-            trials.push(Trial::test(name, move || check(&case, &flags, &meter)));
+        let leak_flag = (!cycles.contains(&case.name.as_str())).then_some("--check-leaks");
+        for &backend in Backend::value_variants() {
+            for (mode, flag) in [("infer", None), ("no-infer", Some("--no-infer"))] {
+                let flags = ["--backend", backend.name()].into_iter().chain(flag).chain(leak_flag);
+                let flags: Vec<&str> = flags.collect();
+                let (case, meter) = (case.clone(), Arc::clone(meter));
+                let name = format!("{}::{}::{mode}", case.name, backend.name());
+                trials.push(Trial::test(name, move || check(&case, backend, &flags, &meter)));
+            }
         }
     }
     trials
 }
 
-fn check(case: &Case, flags: &[&str], meter: &Meter) -> Result<(), Failed> {
+fn check(case: &Case, backend: Backend, flags: &[&str], meter: &Meter) -> Result<(), Failed> {
     let expected = fs::read(&case.expected).map_err(|error| {
         format!("{}: {error}; record it with scripts/record", case.expected.display())
     })?;
     let folder = tempfile::tempdir()?;
-    let executable = folder.path().join("case");
     let mut morph = Command::new(env!("CARGO_BIN_EXE_morph"));
-    morph.arg("build").arg(&case.entry).arg("-o").arg(&executable).args(flags);
-    let build = measure(meter, &morph, Stdio::null())?;
-    if !build.status.success() {
-        return Err(failure("it does not build", &build));
-    }
-
-    let mut program = Command::new(executable);
+    // Under `morph run`, the compiler's memory would count against the bound.
+    let mut program = if backend == Backend::Cranelift && case.max_rss_mb.is_none() {
+        morph.arg("run").arg(&case.entry).args(flags).arg("--");
+        morph
+    } else {
+        let executable = folder.path().join("case");
+        morph.arg("build").arg(&case.entry).arg("-o").arg(&executable).args(flags);
+        let build = measure(meter, &morph, Stdio::null())?;
+        if !build.status.success() {
+            return Err(failure("it does not build", &build));
+        }
+        Command::new(executable)
+    };
     let stdin = case.prepare(&mut program);
     let run = measure(meter, &program, stdin)?;
     if let Some(difference) = compare::first_difference(&expected, &run.stdout, case.tolerance) {

@@ -1,5 +1,11 @@
 //! The `morph` command as its users meet it.
 
+#[cfg(feature = "llvm")]
+#[path = "cli/cache.rs"]
+mod cache;
+#[path = "cli/run.rs"]
+mod run;
+
 use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
@@ -7,6 +13,8 @@ use std::os::unix::fs::{FileTypeExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use clap::ValueEnum;
+use morph::Backend;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -44,6 +52,7 @@ impl Project {
     fn command(&self, words: &str) -> Command {
         let mut morph = Command::new(env!("CARGO_BIN_EXE_morph"));
         morph.current_dir(&self.0).args(words.split_whitespace()).env_remove("MORPH_KEEP_SYMBOLS");
+        morph.env("XDG_CACHE_HOME", self.path("cache"));
         morph
     }
 
@@ -71,6 +80,10 @@ fn finish(command: &mut Command, expected: i32) -> Printed {
     Printed { stdout, stderr }
 }
 
+fn backends() -> impl Iterator<Item = &'static str> {
+    Backend::value_variants().iter().map(|backend| backend.name())
+}
+
 #[track_caller]
 fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "no `{part}` in:\n{text}");
@@ -78,8 +91,12 @@ fn assert_has(text: &str, part: &str) {
 
 #[test]
 fn hello_world_is_small_and_needs_only_the_c_library() {
+    backends().for_each(check_hello_world);
+}
+
+fn check_hello_world(backend: &str) {
     let project = Project::new();
-    assert_eq!(project.morph("build hello.ts", 0).stderr, "");
+    assert_eq!(project.morph(&format!("build hello.ts --backend {backend}"), 0).stderr, "");
     assert_eq!(project.run("hello"), GREETING);
     let size = project.path("hello").metadata().unwrap().len();
     assert!(size < 150_000, "it has {size} bytes");
@@ -150,15 +167,16 @@ fn a_pipe_is_written_to_and_not_replaced() {
     let pipe = project.path("pipe");
     finish(Command::new("mkfifo").arg(&pipe), 0);
     let reader = std::thread::spawn(move || fs::read_to_string(pipe).unwrap());
-    project.morph("hello.ts --to llvm -o pipe", 0);
+    project.morph("hello.ts --to mir -o pipe", 0);
     assert!(project.path("pipe").metadata().unwrap().file_type().is_fifo());
-    assert_has(&reader.join().unwrap(), "@main(");
+    assert_has(&reader.join().unwrap(), "main");
 }
 
 #[test]
 fn each_form_goes_to_its_own_file_or_to_stdout() {
     let project = Project::new();
-    for (form, file) in [("nir", "hello.nir"), ("mir", "hello.mir"), ("llvm", "hello.ll")] {
+    let llvm = cfg!(feature = "llvm").then_some(("llvm", "hello.ll"));
+    for (form, file) in [("nir", "hello.nir"), ("mir", "hello.mir")].into_iter().chain(llvm) {
         assert_eq!(project.morph(&format!("hello.ts --to {form}"), 0).stdout, "");
         let printed = project.morph(&format!("hello.ts --to {form} -o -"), 0).stdout;
         assert_has(&printed, "b0");
@@ -169,7 +187,8 @@ fn each_form_goes_to_its_own_file_or_to_stdout() {
 #[test]
 fn timings_list_the_phases() {
     let stderr = Project::new().morph("build hello.ts --timings", 0).stderr;
-    for phase in ["frontend", "analysis", "mir lower", "llvm optimize", "link", "total"] {
+    let backend = if cfg!(feature = "llvm") { "llvm optimize" } else { "cranelift compile" };
+    for phase in ["frontend", "analysis", "mir lower", backend, "link", "total"] {
         assert_has(&stderr, phase);
     }
 }
@@ -229,21 +248,25 @@ fn bench_believes_only_peers_that_agree() {
     let results = &report["programs"][0]["results"];
     assert_eq!(results["bun"]["status"], "disagrees");
     assert_eq!(results["scriptc"]["status"], "refused");
-    assert_eq!(results["llvm"]["runs"].as_array().unwrap().len(), 2);
-    // Morph's own process, with LLVM in it, is several times as large.
-    assert!(results["llvm"]["peak_bytes"].as_u64().unwrap() < 8_000_000, "{json}");
+    for backend in backends() {
+        assert_eq!(results[backend]["runs"].as_array().unwrap().len(), 2);
+        // Morph's own process, with a compiler in it, is several times as large.
+        assert!(results[backend]["peak_bytes"].as_u64().unwrap() < 8_000_000, "{json}");
 
-    let seconds = |name: &str| results[name]["run_seconds"].as_f64().unwrap();
-    let means = &report["geometric_means"]["llvm"];
-    let speedup = means["fastest peer"]["speedup"].as_f64().unwrap();
-    assert!((speedup / (seconds("node") / seconds("llvm")) - 1.0).abs() < 1e-9, "{json}");
-    assert!(means.get("bun").is_none());
+        let seconds = |name: &str| results[name]["run_seconds"].as_f64().unwrap();
+        let means = &report["geometric_means"][backend];
+        let speedup = means["fastest peer"]["speedup"].as_f64().unwrap();
+        assert!((speedup / (seconds("node") / seconds(backend)) - 1.0).abs() < 1e-9, "{json}");
+        assert!(means.get("bun").is_none());
+    }
 }
 
 #[test]
 fn bench_fails_if_morph_disagrees_or_refuses() {
     let words = "bench hello.ts broken.ts --peers node";
     let tables = bench(&Project::new(), words, 1, &[("node", "echo other")]);
-    assert_has(&tables, "- hello: llvm does not print what node prints");
-    assert_has(&tables, "- broken: llvm refused it: error[");
+    for backend in backends() {
+        assert_has(&tables, &format!("- hello: {backend} does not print what node prints"));
+        assert_has(&tables, &format!("- broken: {backend} refused it: error["));
+    }
 }

@@ -1,4 +1,4 @@
-//! Joins the runtime's crates into one static library, and supplies what `no_std` leaves open.
+//! Joins the runtime's crates into one library, and supplies what `no_std` leaves open.
 #![cfg(not(test))]
 #![no_std]
 
@@ -6,12 +6,18 @@ extern crate morph_collections;
 extern crate morph_output;
 extern crate morph_text;
 
+use core::mem::MaybeUninit;
 use core::panic::PanicInfo;
 
-use morph_core::{heap, number, program};
+use morph_abi::ROOM_SIZE;
+use morph_core::{Global, heap, number, program};
 
 #[global_allocator]
 static ALLOCATOR: heap::Allocator = heap::Allocator;
+
+/// A page costs nothing until it is touched, and the linker leaves all of it out of an executable.
+#[unsafe(export_name = "morph_room")]
+static ROOM: Global<MaybeUninit<[u64; ROOM_SIZE / 8]>> = Global::new(MaybeUninit::uninit());
 
 /// Gives the position alone: formatting the message would link all of `core::fmt`.
 #[panic_handler]

@@ -5,9 +5,7 @@ use std::process::Command;
 
 use clap::ValueEnum;
 
-use crate::Error;
-
-const BACKENDS: [&str; 1] = ["llvm"];
+use crate::{Backend, Error};
 
 /// In the order in which their output is trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -52,8 +50,9 @@ impl Contender {
                 Err(_) => return Err(Error::PeerMissing(peer.name())),
             }
         }
-        found
-            .extend(BACKENDS.map(|name| Self { kind: Kind::Backend(name), tool: compiler.into() }));
+        for backend in Backend::value_variants() {
+            found.push(Self { kind: Kind::Backend(backend.name()), tool: compiler.into() });
+        }
         Ok(found)
     }
 
@@ -69,7 +68,7 @@ impl Contender {
         let options: &[&str] = match self.kind {
             Kind::Peer(Peer::Node | Peer::Bun) => return None,
             Kind::Peer(Peer::Scriptc) => &["--optimization", "speed", "--strip"],
-            Kind::Backend(_) => &[],
+            Kind::Backend(name) => &["--backend", name],
         };
         let mut command = plain_command(&self.tool);
         command.arg("build").arg(source).arg("-o").arg(executable).args(options);

@@ -321,6 +321,9 @@ pub const PROPERTY_CACHE_SIZE: u32 = 32;
 /// Cells up to this size come from [`symbol::FREE_LISTS`].
 pub const MAX_SMALL_SIZE: u32 = 256;
 
+/// The bytes at [`symbol::ROOM`].
+pub const ROOM_SIZE: usize = 256 << 20;
+
 /// Data that the runtime exports.
 pub mod symbol {
     /// `u8`: nonzero while an exception propagates.
@@ -331,4 +334,7 @@ pub mod symbol {
     pub const FREE_LISTS: &str = "morph_free_lists";
     /// `[StringCell; 256]`: the interned, immortal strings of one Latin-1 unit.
     pub const UNIT_STRINGS: &str = "morph_unit_strings";
+    /// Where code and static data must lie if they are loaded beside the shared library instead of
+    /// linked: the runtime knows a static cell by its lying in the runtime's own image.
+    pub const ROOM: &str = "morph_room";
 }

@@ -58,6 +58,8 @@ pub extern "C" fn morph_process_set_status(status: i32) {
     STATUS.set(status);
 }
 
+/// The executable, the script, then the arguments. The script is the name that the process was started
+/// under if that is an absolute path, as `morph run` makes it, and else the executable again.
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_process_arguments() -> Owned {
     let mut path = [0u8; libc::PATH_MAX as usize];
@@ -67,7 +69,8 @@ pub extern "C" fn morph_process_arguments() -> Owned {
     let mut arguments = program::arguments().map(CStr::to_bytes);
     let as_started = arguments.next().unwrap_or_default();
     let executable = usize::try_from(length).map_or(as_started, |length| &path[..length]);
-    array::from_values(core::iter::once(decode(executable)).chain(arguments.map(decode)))
+    let script = if as_started.starts_with(b"/") { as_started } else { executable };
+    array::from_values([executable, script].map(decode).into_iter().chain(arguments.map(decode)))
 }
 
 #[unsafe(no_mangle)]

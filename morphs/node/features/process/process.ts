@@ -1,4 +1,4 @@
-import { append, appendRange, argumentCount, define, elementAt, isTypedArray, trunc } from "morph:intrinsics";
+import { appendRange, argumentCount, define, elementAt, isTypedArray, trunc } from "morph:intrinsics";
 import {
   morph_inspect,
   morph_process_arguments,
@@ -26,11 +26,9 @@ function wrongType(argument: string, expected: string, value: unknown): Error {
   return withCode(new TypeError(message), "ERR_INVALID_ARG_TYPE");
 }
 
-/** Programs look for their arguments from index 2 on, so the executable stands in for the script too. */
 function readArguments(): string[] {
   const given = morph_process_arguments();
   const list: string[] = [];
-  append(list, elementAt(given, 0));
   appendRange(list, given, 0, given.length);
   return list;
 }
