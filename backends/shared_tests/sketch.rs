@@ -48,8 +48,14 @@ impl Sketch {
     ) -> ValueId {
         let parameters = values.iter().map(|&value| self.body[value].inst.ty).collect();
         let (name, overwrites) = (name.into(), Default::default());
-        let id =
-            self.module.externs.alloc(Extern { name, parameters, returns, memory, overwrites });
+        let id = self.module.externs.alloc(Extern {
+            name,
+            parameters,
+            returns,
+            memory,
+            overwrites,
+            reusing: None,
+        });
         self.add(Op::CallExtern(id), returns, values)
     }
 

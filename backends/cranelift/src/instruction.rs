@@ -43,6 +43,7 @@ impl Emitter<'_, '_> {
                 return Err(Error::new("a block parameter is an instruction"));
             }
             Op::Integer { .. }
+            | Op::Integer { .. }
             | Op::Box
             | Op::Unbox
             | Op::Allocate { .. }
@@ -136,6 +137,7 @@ impl Emitter<'_, '_> {
             BinaryOp::Subtract | BinaryOp::ExactSubtract => next.isub(left, right),
             BinaryOp::Multiply | BinaryOp::ExactMultiply => next.imul(left, right),
             BinaryOp::Divide => return Err(Error::new("Divide takes no integers")),
+            BinaryOp::Quotient => next.sdiv(left, right),
             BinaryOp::Remainder => next.srem(left, right),
             BinaryOp::UnsignedRemainder => next.urem(left, right),
             BinaryOp::And => next.band(left, right),
