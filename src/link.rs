@@ -24,12 +24,14 @@ pub fn link(object: &[u8], keep_symbols: bool) -> Result<Vec<u8>, Error> {
     cc.arg("-o").arg(&executable);
     cc.args(["-Wl,--gc-sections", "-Wl,--as-needed", "-static-libgcc", "-lm"]);
     if !keep_symbols {
-        cc.arg("-s");
+        let script = folder.path().join("strip.ld");
+fs::write(&script, include_str!("strip.ld")).map_err(Error::Scratch)?;
+cc.args(["-s", "-Wl,--no-eh-frame-hdr", "-T"]).arg(script);
     }
     // lld is faster than GNU ld, and drops more of what is unused.
     if let Some(lld) = LLD_NAMES.iter().find_map(|name| which::which(name).ok()) {
         symlink(lld, folder.path().join("ld.lld")).map_err(Error::Scratch)?;
-        cc.arg("-fuse-ld=lld").arg("-B").arg(folder.path());
+        cc.args(["-fuse-ld=lld", "-Wl,--icf=all"]).arg("-B").arg(folder.path());
     }
     run_cc(&mut cc)?;
     fs::read(executable).map_err(Error::Scratch)

@@ -11,6 +11,10 @@ use morph::Error;
 
 use crate::cli::CommandLine;
 
+/// A compilation makes a great many small allocations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let command_line = CommandLine::parse();
     if env::var_os("MORPH_BACKTRACE").is_none() {

@@ -43,7 +43,6 @@ impl Emitter<'_, '_> {
                 return Err(Error::new("a block parameter is an instruction"));
             }
             Op::Integer { .. }
-            | Op::Integer { .. }
             | Op::Box
             | Op::Unbox
             | Op::Allocate { .. }

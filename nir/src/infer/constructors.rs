@@ -24,6 +24,8 @@ enum Step {
     },
     /// A read, or a store that may not happen.
     Touch(KeyId),
+    /// The field now holds a closure over `this`, through which reading it may let `this` escape.
+    Entrust(KeyId),
     Escape,
 }
 
@@ -74,6 +76,28 @@ fn step_at(body: &Body, value: ValueId, this: ValueId, certain: bool) -> Option<
     })
 }
 
+/// The key under which a closure is stored on `this`, if nothing else is done with it.
+fn home_of_closure(
+    body: &Body,
+    order: &[BlockId],
+    closure: ValueId,
+    this: ValueId,
+) -> Option<KeyId> {
+    if !matches!(&body[closure].inst, Op::NewObject(object) if object.function.is_some()) {
+        return None;
+    }
+    let uses = order.iter().flat_map(|&block| body.uses_in(block)).filter(|&used| used == closure);
+    let mut instructions =
+        order.iter().flat_map(|&block| &body[block].instructions).map(|&value| &body[value]);
+    let store = instructions
+        .find(|value| value.operands.get(2) == Some(&closure))
+        .filter(|_| uses.count() == 1)?;
+    let is_store =
+        matches!(store.inst, Op::Set(_) | Op::Define { definition: Definition::Data, .. });
+    constant_key(body, store.operands[1])
+        .filter(|_| is_store && unnarrowed(body, store.operands[0]) == this)
+}
+
 fn steps_of(body: &Body) -> Vec<Step> {
     let flow = Flow::of(body);
     let Some(this) = find_this(body, &flow.order) else { return vec![Step::Escape] };
@@ -88,12 +112,15 @@ fn steps_of(body: &Body) -> Vec<Step> {
         let certain = loop_depths[block.index()] == 0
             && !catches
             && exit.is_some_and(|exit| flow.dominates(block, exit));
-        steps.extend(
-            body[block]
-                .instructions
-                .iter()
-                .filter_map(|&value| step_at(body, value, this, certain)),
-        );
+        steps.extend(body[block].instructions.iter().filter_map(|&value| {
+            match step_at(body, value, this, certain)? {
+                Step::Escape => Some(
+                    home_of_closure(body, &flow.order, value, this)
+                        .map_or(Step::Escape, Step::Entrust),
+                ),
+                step => Some(step),
+            }
+        }));
         let escapes = match body[block].terminator {
             Terminator::Return(Some(result)) => {
                 unnarrowed(body, result) != this && body[result].inst != Op::ConstructResult
@@ -143,6 +170,7 @@ impl Analysis<'_> {
         let mut layout = Layout::default();
         // The fields that hold an `undefined` that nothing has seen, by their place in the layout.
         let mut unseen: Vec<(KeyId, usize)> = Vec::new();
+        let mut entrusted = Vec::new();
         for function in self.constructor_chain(new_target) {
             let Some(body) = self.program.functions[function].body.clone() else { break };
             for step in steps_of(&body) {
@@ -151,6 +179,11 @@ impl Analysis<'_> {
                         (value, key, Some(attributes), is_undefined)
                     }
                     Step::Assign { value, key } => (value, key, None, false),
+                    Step::Entrust(key) => {
+                        entrusted.push(key);
+                        continue;
+                    }
+                    Step::Touch(key) if entrusted.contains(&key) => return layout,
                     Step::Touch(key) if layout.fields.iter().any(|(field, _)| *field == key) => {
                         unseen.retain(|(field, _)| *field != key);
                         continue;

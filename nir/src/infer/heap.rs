@@ -21,8 +21,13 @@ const RUNTIME_ERRORS: [Anchor; 5] = [
     Anchor::ReferenceErrorPrototype,
 ];
 
+/// Past this many literals of one form in an instance, as in a table of data, the rest share a site.
+const MAX_SIMILAR_LITERALS: usize = 24;
+
 #[derive(Default)]
 pub(super) struct Heap {
+    /// The sites of an instance's literals, by their keys; `None` for arrays.
+    literals: FxHashMap<(InstanceId, Option<Vec<(KeyId, u8)>>), Vec<SiteId>>,
     /// The `prototype` that the runtime makes on demand for each ordinary function.
     lazy_prototypes: FxHashMap<SiteId, SiteId>,
     /// The objects that go with each array of parsed data.
@@ -82,6 +87,25 @@ impl Analysis<'_> {
         self.facts.sites[site].origin = Some((instance, value));
         self.facts.instances[instance].allocations.insert((value, None), site);
         (site, true)
+    }
+
+    /// Like `site_at`, for a literal with these plain fields, or for an array literal.
+    pub(super) fn literal_site(
+        &mut self,
+        value: ValueId,
+        fields: Option<Vec<(KeyId, u8)>>,
+    ) -> (SiteId, bool) {
+        let (instance, kind) =
+            (self.task.instance, if fields.is_some() { Kind::Object } else { Kind::Array });
+        let form = (instance, fields);
+        if let Some(&shared) =
+            self.heap.literals.get(&form).and_then(|sites| sites.get(MAX_SIMILAR_LITERALS))
+        {
+            self.facts.instances[instance].allocations.entry((value, None)).or_insert(shared);
+        }
+        let (site, is_new) = self.site_at(value, kind, SiteFlags::empty());
+        self.heap.literals.entry(form).or_default().extend(is_new.then_some(site));
+        (site, is_new)
     }
 
     /// The site's flags, for a task that must run again if they change.
@@ -260,7 +284,18 @@ impl Analysis<'_> {
     pub(super) fn new_object(&mut self, body: &Body, value: ValueId, object: &NewObject) -> Type {
         let kind = if object.function.is_some() { Kind::Function } else { Kind::Object };
         let flags = if object.once { SiteFlags::STATIC } else { SiteFlags::empty() };
-        let (site, is_new) = self.site_at(value, kind, flags);
+        let is_record = kind == Kind::Object
+            && !object.once
+            && !object.fields.is_empty()
+            && object.fields.iter().all(|field| field.kind == FieldKind::Data);
+        let (site, is_new) = if is_record {
+            self.literal_site(
+                value,
+                Some(object.fields.iter().map(|field| (field.key, field.attributes)).collect()),
+            )
+        } else {
+            self.site_at(value, kind, flags)
+        };
         if is_new {
             let captures = (0..object.captures + object.scratch).map(|_| self.new_cell()).collect();
             let facts = &mut self.facts.sites[site];

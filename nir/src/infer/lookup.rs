@@ -338,7 +338,7 @@ impl Analysis<'_> {
             result = result.with(Kinds::UNDEFINED);
         }
         if found.getters.may_be_object() {
-            let returned = self.call_through_entry(found.getters, this, &[]);
+            let returned = self.call_getters(found.getters, this);
             result = self.join(result, returned);
         }
         if found.unknown {

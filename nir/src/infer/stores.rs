@@ -50,14 +50,14 @@ impl Analysis<'_> {
         }
     }
 
-    /// Whether a store with a computed key can be taken not to mean this object of a package. A table
+    /// Whether a removal, or a store with a computed key, can be taken not to mean this object of a package. A table
     /// keyed by text yields such objects for `constructor` and `__proto__`, and following a store into
     /// them would cost the whole program its facts. The runtime refuses the store if it does happen.
-    fn is_unlikely_target(&mut self, site: SiteId, receiver: Type, selector: Selector) -> bool {
+    fn is_unlikely_target(&mut self, site: SiteId, receiver: Type) -> bool {
         let is_package = |site: SiteId| self.facts.sites[site].declaration.is_some();
         let is_bystander = is_package(site) && !self.facts.sites_of(receiver).all(is_package);
         let is_unlikely = is_bystander
-            && !matches!(selector, Selector::Key(_))
+            
             && !self.flags_of(site).intersects(SiteFlags::MODIFIED | SiteFlags::OPAQUE);
         if is_unlikely {
             self.mark(site, SiteFlags::AT_RISK);
@@ -97,8 +97,7 @@ impl Analysis<'_> {
                             selector.name(),
                             if found.may_exist() || !found.absent { ty } else { Type::NEVER },
                         );
-                    } else if !only_accessors && !self.is_unlikely_target(site, receiver, selector)
-                    {
+                    } else if !only_accessors && (matches!(selector, Selector::Key(_)) || !self.is_unlikely_target(site, receiver)) {
                         self.store_own(site, selector.name(), access, ty);
                     }
                 }
@@ -182,8 +181,10 @@ impl Analysis<'_> {
 
     pub(super) fn reshape(&mut self, ty: Type) {
         for site in self.facts.sites_of(ty) {
-            self.modify(site);
-            self.mark(site, SiteFlags::RESHAPED | SiteFlags::HOLEY);
+            if !self.is_unlikely_target(site, ty) {
+self.modify(site);
+self.mark(site, SiteFlags::RESHAPED | SiteFlags::HOLEY);
+}
         }
     }
 

@@ -147,6 +147,10 @@ impl Analysis<'_> {
             Op::NewObject(ref object) => self.new_object(body, value, object),
             Op::Spread(ref spread) => self.spread(value, spread, &types),
             Op::NewArray => {
+                // Empty arrays go on to hold unrelated things, so each keeps its own site.
+                if !types.is_empty() {
+                    self.literal_site(value, None);
+                }
                 let elements = types.iter().fold(Type::NEVER, |sofar, &ty| self.join(sofar, ty));
                 self.new_array(value, SiteFlags::empty(), elements)
             }

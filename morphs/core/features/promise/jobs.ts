@@ -14,11 +14,12 @@ const BATCH = 64;
 let jobs: Job[] | undefined;
 let rejectionChecks: Job[] | undefined;
 
+/** @shared */
 export function enqueue(job: Job): void {
   append((jobs ??= []), job);
 }
 
-/** `check` runs once the queue is empty, and throws if its rejection is still unhandled. */
+/** `check` runs once the queue is empty, and throws if its rejection is still unhandled. @shared */
 export function checkWhenIdle(check: Job): void {
   append((rejectionChecks ??= []), check);
 }

@@ -48,6 +48,7 @@ export function subscribe(promise: any, reaction: Job): void {
   else append((promise[laterReactionsSlot] ??= []), reaction);
 }
 
+/** @shared */
 function releaseReactions(promise: any): void {
   const first = promise[firstReactionSlot];
   if (first === undefined) return;

@@ -32,6 +32,7 @@ const arrayIteratorNext = ArrayIterator.prototype.next;
 const mapIteratorNext = MapIterator.prototype.next;
 const setIteratorNext = SetIterator.prototype.next;
 
+/** @shared */
 function throwNotIterable(value: unknown): never {
   const subject = describeWithType(value);
   return morph_throw_type_error(`${subject} is not iterable (cannot read property Symbol(Symbol.iterator))`);
