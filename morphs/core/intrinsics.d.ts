@@ -44,8 +44,8 @@ declare module "morph:intrinsics" {
   export function append<T>(array: T[], value: T): void;
   /** `0 <= from <= to <= source.length`. Holes are copied. */
   export function appendRange<T>(array: T[], source: readonly T[], from: number, to: number): void;
-  /** The array is not empty. */
-  export function removeLast<T>(array: T[]): T;
+  /** As `pop` does: an empty array gives `undefined`, and throws if it is frozen. */
+  export function removeLast<T>(array: T[]): T | undefined;
   /**
    * `elementType` is a literal index into Int8, Uint8, Uint8Clamped, Int16, Uint16, Int32, Uint32,
    * Float32, Float64. `prototype` is a package's own. The range lies within `bytes`, which `buffer`

@@ -264,7 +264,7 @@ pub enum Op {
     Append,
     /// [array, source array, from, to]: appends a range that lies within the source, with its holes.
     AppendRange,
-    /// [array], which is not empty: removes and gives the last element.
+    /// [array]: removes and gives the last element, or `undefined` if there is none.
     RemoveLast,
     /// [string, index in bounds]: the code unit.
     CodeUnit,

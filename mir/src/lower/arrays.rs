@@ -187,9 +187,11 @@ impl FunctionLowering<'_, '_> {
             let Indexed::Array(arrays) = indexed else { continue };
             self.build.block = block;
             let length = self.dense_length(array.id, false);
+            let has_none = self.build.compare_with(Comparison::Equal, length, 0);
             if arrays.holey {
-                let is_sparse = self.build.compare_with(Comparison::Equal, length, 0);
-                self.build.leave_if(is_sparse, generic);
+                self.build.leave_if(has_none, generic);
+            } else {
+                self.arrive_if(has_none, &join, Self::undefined);
             }
             let last = self.build.binary_with(BinaryOp::ExactSubtract, length, 1);
             self.set_dense_length(array.id, last);

@@ -166,7 +166,7 @@ impl Analysis<'_> {
             Op::Has(access) => self.has(types[0], types[1], access),
             Op::GetPrototype => self.prototype_of(types[0]),
             Op::RemoveLast => {
-                self.get_by(types[0].objects(), Selector::Numeric, Access::InBounds, None)
+                self.get_by(types[0].objects(), Selector::Numeric, Access::Ordinary, None)
             }
             Op::CodeUnit => Type::number(Number::integers(0.0, f64::from(u16::MAX))),
             Op::Kept(compartment) => self.kept(types[0], compartment),

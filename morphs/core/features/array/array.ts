@@ -205,7 +205,7 @@ export class Array {
   }
 
   pop(): unknown {
-    if (isArray(this)) return this.length === 0 ? undefined : removeLast(this);
+    if (isArray(this)) return removeLast(this);
     const list = toObject(this);
     const length = lengthOf(list);
     const last = length === 0 ? undefined : list[length - 1];
@@ -241,7 +241,8 @@ export class Array {
     const list = toObject(this);
     const length = lengthOf(list);
     if (length === 0) {
-      if (!isArray(list)) list.length = 0;
+      if (isArray(list)) removeLast(list);
+      else list.length = 0;
       return undefined;
     }
     const first = elementAt(list, 0);
