@@ -25,12 +25,16 @@ pub fn run(module: &mut Module) {
         let loans = find_loans(module, &effects, &body, &flow);
         let liveness = Liveness::of(&body, &flow, |value| loans.kept_alive_by(value));
         let returns_owned = module.functions[id].returns.is_counted();
+        let doomed = find_doomed(&body, &flow);
         let mut placement = Placement {
             body: &mut body,
             loans,
             liveness,
             returns_owned,
             cleanups: FxHashMap::default(),
+            doomed,
+            carried: FxHashMap::default(),
+            flow: &flow,
         };
         for &block in &flow.order {
             placement.place_in(block);
@@ -40,7 +44,23 @@ pub fn run(module: &mut Module) {
     }
 }
 
+/// The blocks from which every path raises, without a loop.
+fn find_doomed(body: &Body, flow: &Flow) -> Vec<bool> {
+    let mut doomed = vec![false; body.blocks.len()];
+    for &block in flow.order.iter().rev() {
+        let edges = body[block].terminator.edges();
+        doomed[block.index()] = matches!(body[block].terminator, Terminator::Raise)
+            || (!edges.is_empty() && edges.iter().all(|edge| doomed[edge.target.index()]));
+    }
+    doomed
+}
+
 struct Placement<'a> {
+    flow: &'a Flow,
+    doomed: Vec<bool>,
+    /// Dead values that a doomed block leaves to the shared cleanups. If each path that throws
+    /// dropped all that the frame holds, code would grow with the square of the function.
+    carried: FxHashMap<BlockId, BTreeSet<ValueId>>,
     body: &'a mut Body,
     loans: Loans,
     liveness: Liveness,
@@ -90,6 +110,21 @@ impl Placement<'_> {
         target
     }
 
+    /// Hands on to a doomed block the spare values that all its predecessors hold.
+    fn carry_into(&mut self, target: BlockId, spare: &mut BTreeSet<ValueId>) {
+        let block = &self.body[target];
+        if !self.doomed[target.index()] || block.terminator.edges().is_empty() {
+            return;
+        }
+        let carried = if self.flow.predecessors(target).len() == 1 {
+            spare.clone()
+        } else {
+            self.carried.get(&self.flow.dominator(target)).cloned().unwrap_or_default()
+        };
+        spare.retain(|value| !carried.contains(value));
+        self.carried.insert(target, carried);
+    }
+
     /// Gives an edge's target what it takes, and drops the rest of what is `held`.
     fn settle_edge(&mut self, from: BlockId, edge: &mut Edge, held: &BTreeSet<ValueId>) {
         let needed = self.liveness.live_in(edge.target);
@@ -101,6 +136,7 @@ impl Placement<'_> {
                 *argument = self.give(*argument, &mut spare, &mut code);
             }
         }
+        self.carry_into(edge.target, &mut spare);
         if edge.arguments.is_empty() && self.body[edge.target].cold {
             edge.target = self.cleanup(spare, edge.target);
             return;
@@ -126,6 +162,7 @@ impl Placement<'_> {
         let mut held: BTreeSet<ValueId> = onward
             .chain(terminator.uses().flat_map(|value| self.loans.kept_alive_by(value)))
             .collect();
+        held.extend(self.carried.get(&block).into_iter().flatten());
         let mut code = Vec::new();
         match &mut terminator {
             Terminator::Return(result) => {
