@@ -201,8 +201,8 @@ impl Inspector {
         self.open.pop();
 
         if let Some(number) = self.reference_number(value) {
-            let marked = if frame.label.is_empty() { &mut frame.opening } else { &mut frame.label };
-            *marked = join(&[&"<ref *", &number, &"> ", &marked.units()]);
+            let gap = if frame.label.is_empty() { "" } else { " " };
+            frame.label = join(&[&"<ref *", &number, &">", &gap, &frame.label.units()]);
         }
         Ok(self.arrange(frame, entries, category))
     }

@@ -50,3 +50,10 @@ console.dir({ a: { b: { c: { d: { e: 1 } } } } }, { depth: null });
 console.count();
 console.count();
 console.log();
+
+// The mark of a cycle counts towards the line's width, but the space after it does not.
+for (const length of [29, 30]) {
+  const looped: any = { text: "x".repeat(length) };
+  looped.self = looped;
+  console.log(length, looped);
+}
