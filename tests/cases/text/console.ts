@@ -52,7 +52,7 @@ console.count();
 console.log();
 
 // The mark of a cycle counts towards the line's width, but the space after it does not.
-for (const length of [29, 30]) {
+for (const length of [30, 31]) {
   const looped: any = { text: "x".repeat(length) };
   looped.self = looped;
   console.log(length, looped);
