@@ -25,8 +25,8 @@ pub fn link(object: &[u8], keep_symbols: bool) -> Result<Vec<u8>, Error> {
     cc.args(["-Wl,--gc-sections", "-Wl,--as-needed", "-static-libgcc", "-lm"]);
     if !keep_symbols {
         let script = folder.path().join("strip.ld");
-fs::write(&script, include_str!("strip.ld")).map_err(Error::Scratch)?;
-cc.args(["-s", "-Wl,--no-eh-frame-hdr", "-T"]).arg(script);
+        fs::write(&script, include_str!("strip.ld")).map_err(Error::Scratch)?;
+        cc.args(["-s", "-Wl,--no-eh-frame-hdr", "-T"]).arg(script);
     }
     // lld is faster than GNU ld, and drops more of what is unused.
     if let Some(lld) = LLD_NAMES.iter().find_map(|name| which::which(name).ok()) {

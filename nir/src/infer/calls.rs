@@ -276,20 +276,35 @@ impl Analysis<'_> {
     /// what this one read gives, unless that is an object of the clone's own making.
     pub(super) fn call_getters(&mut self, getters: Type, this: Type) -> Type {
         let shared = self.call_through_entry(getters, this, &[]);
-        let read = self.facts.instances[self.task.instance].body[self.task.block].instructions[self.task.index as usize];
-        let Some((site, function)) = self.facts.only_site(getters).and_then(|site| Some((site, self.facts.sites[site].function?))) else { return shared };
+        let read = self.facts.instances[self.task.instance].body[self.task.block].instructions
+            [self.task.index as usize];
+        let Some((site, function)) = self
+            .facts
+            .only_site(getters)
+            .and_then(|site| Some((site, self.facts.sites[site].function?)))
+        else {
+            return shared;
+        };
         if !shared.may_be_object() {
             return shared;
         }
         let clone = self.instance_for(read, site, function);
-        let result = self.result_of(clone, Arguments { this, new_target: Type::UNDEFINED, listed: &[], spread: None });
-        
-        if self.facts.sites_of(result).any(|site| self.is_made_within(site, clone)) { shared } else { result }
+        let result = self.result_of(
+            clone,
+            Arguments { this, new_target: Type::UNDEFINED, listed: &[], spread: None },
+        );
+
+        if self.facts.sites_of(result).any(|site| self.is_made_within(site, clone)) {
+            shared
+        } else {
+            result
+        }
     }
 
     fn is_made_within(&self, site: SiteId, ancestor: InstanceId) -> bool {
         let maker = self.facts.sites[site].origin.map(|(instance, _)| instance);
-        std::iter::successors(maker, |&instance| self.facts.instances[instance].parent).any(|instance| instance == ancestor)
+        std::iter::successors(maker, |&instance| self.facts.instances[instance].parent)
+            .any(|instance| instance == ancestor)
     }
 
     /// For `receiver.key(...)`: each part of the receiver, with the callees that it may supply.

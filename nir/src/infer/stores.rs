@@ -57,7 +57,6 @@ impl Analysis<'_> {
         let is_package = |site: SiteId| self.facts.sites[site].declaration.is_some();
         let is_bystander = is_package(site) && !self.facts.sites_of(receiver).all(is_package);
         let is_unlikely = is_bystander
-            
             && !self.flags_of(site).intersects(SiteFlags::MODIFIED | SiteFlags::OPAQUE);
         if is_unlikely {
             self.mark(site, SiteFlags::AT_RISK);
@@ -97,7 +96,10 @@ impl Analysis<'_> {
                             selector.name(),
                             if found.may_exist() || !found.absent { ty } else { Type::NEVER },
                         );
-                    } else if !only_accessors && (matches!(selector, Selector::Key(_)) || !self.is_unlikely_target(site, receiver)) {
+                    } else if !only_accessors
+                        && (matches!(selector, Selector::Key(_))
+                            || !self.is_unlikely_target(site, receiver))
+                    {
                         self.store_own(site, selector.name(), access, ty);
                     }
                 }
@@ -182,9 +184,9 @@ impl Analysis<'_> {
     pub(super) fn reshape(&mut self, ty: Type) {
         for site in self.facts.sites_of(ty) {
             if !self.is_unlikely_target(site, ty) {
-self.modify(site);
-self.mark(site, SiteFlags::RESHAPED | SiteFlags::HOLEY);
-}
+                self.modify(site);
+                self.mark(site, SiteFlags::RESHAPED | SiteFlags::HOLEY);
+            }
         }
     }
 
