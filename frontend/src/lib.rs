@@ -51,7 +51,7 @@ pub fn with_program<R>(
     let allocator = Allocator::default();
     let mut program = Program::default();
     let mut diagnostics = Vec::new();
-    let graph = Graph::load(entry, files, &allocator, &mut program, &mut diagnostics);
+    let graph = Graph::load(entry, files, registry, &allocator, &mut program, &mut diagnostics);
     let mut packages = Packages::new(&allocator, registry);
     match packages.evaluator(&mut program).anchors() {
         Ok(anchors) => {

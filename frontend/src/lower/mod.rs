@@ -10,6 +10,7 @@ mod coroutines;
 mod expressions;
 mod frame;
 mod functions;
+mod imports;
 mod intrinsics;
 mod iterators;
 mod loops;

@@ -10,7 +10,7 @@ use super::Lowerer;
 use crate::bindings::{BindingId, Kind, Storage};
 use crate::constants;
 use crate::diagnostic::{Diagnostic, Problem, Unsupported};
-use crate::modules::{Import, Linker, Module, Resolution};
+use crate::modules::{Linker, Module};
 use crate::packages::Value;
 
 /// How many `.name` steps are followed at compile time. It keeps a long chain linear to lower.
@@ -29,6 +29,8 @@ pub enum Place<'a> {
         name: &'a str,
     },
     Namespace(Rc<Module<'a>>),
+    /// A property of a module's default export.
+    Property(Rc<Module<'a>>, &'a str),
     Constant(Constant),
     /// A package's `let`.
     Global(GlobalId),
@@ -81,33 +83,6 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    fn import_place(&mut self, local: BindingId, import: Import<'a>) -> Place<'a> {
-        let importer = self.module.clone();
-        if importer.is_built_in() {
-            return self.package_place(&importer, local);
-        }
-        match { self.graph }.resolve_import(&importer, import) {
-            Some(resolution) => self.linked_place(resolution),
-            None => {
-                let name = import.name.unwrap_or_default().to_owned();
-                let specifier = importer.interface.requests[import.request].specifier.to_owned();
-                let problem = Problem::MissingExport { name, specifier };
-                Place::Refused(problem.at(importer.file, import.span))
-            }
-        }
-    }
-
-    fn linked_place(&self, resolution: Resolution<'a>) -> Place<'a> {
-        match resolution {
-            Resolution::Binding(module, binding) => {
-                let is_checked = self.graph.may_precede(&self.module, &module);
-                Place::Binding { module, binding, is_checked }
-            }
-            Resolution::Namespace(module) => Place::Namespace(module),
-            Resolution::Broken => Place::Constant(Constant::Undefined),
-        }
-    }
-
     /// The place of a name, of an export read from a namespace import, or of an enum's constant.
     pub(super) fn static_place(&mut self, expression: &'a Expression<'a>) -> Option<Place<'a>> {
         self.path_place(expression, MAX_PATH)
@@ -121,10 +96,9 @@ impl<'a> Lowerer<'a, '_> {
         };
         let name = member.property.name.as_str();
         match self.path_place(&member.object, steps.checked_sub(1)?)? {
-            Place::Namespace(module) => Some(match { self.graph }.resolve_export(&module, name) {
-                Some(resolution) => self.linked_place(resolution),
-                None => Place::Constant(Constant::Undefined),
-            }),
+            Place::Namespace(module) => {
+                self.resolve_export(&module, name).map(|found| self.linked_place(found))
+            }
             Place::Binding { module, binding, .. } => {
                 module.bindings.enum_constants.get(&(binding, name)).copied().map(Place::Constant)
             }
@@ -142,6 +116,11 @@ impl<'a> Lowerer<'a, '_> {
                 self.get(container, name)
             }
             Place::Namespace(module) => self.namespace_object(module),
+            Place::Property(module, name) => {
+                let owner = self.export_place(&module, "default");
+                let owner = self.read_place(owner);
+                self.get(owner, name)
+            }
             Place::Constant(constant) => self.constant(constant),
             Place::Global(global) => self.emit(Op::LoadGlobal(global), &[]),
             Place::Intrinsic(name) | Place::Routine(name) => {
@@ -199,6 +178,7 @@ impl<'a> Lowerer<'a, '_> {
             Expression::Identifier(name) if self.module.bindings.reference(name).is_none() => {
                 name.name.to_string()
             }
+            Expression::Identifier(name) => self.imported_path(name)?,
             Expression::StaticMemberExpression(inner) => {
                 self.global_path(inner, steps.checked_sub(1)?)?
             }
@@ -209,7 +189,7 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn refuse_if_missing(&mut self, member: &StaticMemberExpression) {
         if let Some(path) = self.global_path(member, MAX_PATH)
-            && self.packages.registry.missing.contains(&path)
+            && self.packages.registry.is_missing(&path)
         {
             self.report(Problem::MissingApi(path).at(self.module.file, member.span));
         }

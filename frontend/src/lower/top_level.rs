@@ -59,7 +59,7 @@ impl<'a> Lowerer<'a, '_> {
     fn evaluate_modules(&mut self) {
         // A cycle can call a module's functions, and use its namespace, before the module has run.
         let mut gaps: FxHashMap<FileId, Gap> = FxHashMap::default();
-        let graph = self.graph;
+        let (graph, mut start) = (self.graph, self.leave_gap());
         for module in &graph.modules {
             self.module = module.clone();
             self.enter_scope(MODULE_SCOPE);
@@ -79,6 +79,13 @@ impl<'a> Lowerer<'a, '_> {
         let (main, end) = (self.module.clone(), self.frame.builder.pause());
         let mut index = 0;
         while let Some((module, global)) = self.namespaces.get(index).cloned() {
+            if module.is_built_in() {
+                let open = self.new_block();
+                self.enter(start.open);
+                gaps.insert(module.file, self.leave_gap());
+                self.jump(open);
+                start.open = open;
+            }
             if let Some(gap) = gaps.remove(&module.file) {
                 self.module = module;
                 self.enter(gap.open);
@@ -88,7 +95,7 @@ impl<'a> Lowerer<'a, '_> {
             }
             index += 1;
         }
-        for gap in gaps.into_values() {
+        for gap in gaps.into_values().chain([start]) {
             self.enter(gap.open);
             self.jump(gap.next);
         }
@@ -109,10 +116,10 @@ impl<'a> Lowerer<'a, '_> {
 
     /// The current module's namespace. An export that may yet change is an accessor.
     fn make_namespace(&mut self) -> ValueId {
-        let (module, mut graph) = (self.module.clone(), self.graph);
+        let module = self.module.clone();
         let mut pending = PendingObject::new(self.constant(Constant::Null));
-        for name in graph.export_names(&module) {
-            let Some(export) = graph.resolve_export(&module, name) else { continue };
+        for name in self.export_names(&module) {
+            let Some(export) = self.resolve_export(&module, name) else { continue };
             let (Resolution::Binding(owner, _) | Resolution::Namespace(owner)) = &export else {
                 continue;
             };
@@ -142,8 +149,10 @@ impl<'a> Lowerer<'a, '_> {
     fn read_export(&mut self, export: Resolution<'a>) -> ValueId {
         match export {
             Resolution::Binding(module, binding) => self.load(&module, binding, true),
-            Resolution::Namespace(module) => self.namespace_object(module),
-            Resolution::Broken => self.undefined(),
+            other => {
+                let place = self.linked_place(other);
+                self.read_place(place)
+            }
         }
     }
 }

@@ -4,16 +4,25 @@ use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use morph_nir::{Program, SourceFile};
+use morph_sdk::Registry;
 use morph_ssa::{FileId, Span};
 use oxc_allocator::Allocator;
 use oxc_span::SourceType;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Linker, Module, Parsed, parse};
+use super::{Module, Parsed, parse};
 use crate::Files;
 use crate::diagnostic::{Diagnostic, Problem, Unsupported};
 
 const EXTENSIONS: [&str; 6] = ["ts", "mts", "tsx", "js", "mjs", "jsx"];
+
+/// What a request leads to.
+#[derive(Clone, Copy)]
+pub enum Dependency {
+    File(FileId),
+    /// An index into the registry's modules.
+    Package(usize),
+}
 
 #[derive(Default)]
 pub struct Graph<'a> {
@@ -21,19 +30,21 @@ pub struct Graph<'a> {
     pub modules: Vec<Rc<Module<'a>>>,
     positions: FxHashMap<FileId, usize>,
     /// The file behind each request of each module.
-    dependencies: FxHashMap<FileId, Vec<Option<FileId>>>,
+    dependencies: FxHashMap<FileId, Vec<Option<Dependency>>>,
 }
 
 impl<'a> Graph<'a> {
     pub fn load(
         entry: &Path,
         files: &dyn Files,
+        registry: &Registry,
         allocator: &'a Allocator,
         program: &mut Program,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut loader = Loader {
             files,
+            registry,
             allocator,
             program,
             diagnostics,
@@ -59,7 +70,10 @@ impl<'a> Graph<'a> {
     }
 
     fn dependencies_of(&self, file: FileId) -> impl Iterator<Item = FileId> {
-        self.dependencies[&file].iter().flatten().copied()
+        self.dependencies[&file].iter().flatten().filter_map(|dependency| match dependency {
+            Dependency::File(file) => Some(*file),
+            Dependency::Package(_) => None,
+        })
     }
 
     /// The modules that a cycle lets some module reach before they have run.
@@ -81,17 +95,19 @@ impl<'a> Graph<'a> {
         reached.retain(|file| self.positions[file] >= first_importer);
         reached
     }
-}
 
-impl<'a> Linker<'a> for &Graph<'a> {
-    fn requested(&mut self, module: &Module<'a>, request: usize) -> Option<Rc<Module<'a>>> {
-        let file = self.dependencies.get(&module.file)?[request]?;
-        Some(self.modules[self.positions[&file]].clone())
+    pub fn dependency(&self, module: &Module, request: usize) -> Option<Dependency> {
+        self.dependencies.get(&module.file)?[request]
+    }
+
+    pub fn module(&self, file: FileId) -> Rc<Module<'a>> {
+        self.modules[self.positions[&file]].clone()
     }
 }
 
 struct Loader<'a, 's> {
     files: &'s dyn Files,
+    registry: &'s Registry,
     allocator: &'a Allocator,
     program: &'s mut Program,
     diagnostics: &'s mut Vec<Diagnostic>,
@@ -113,8 +129,19 @@ impl<'a> Loader<'a, '_> {
         let mut dependencies = Vec::new();
         for request in &parsed.interface.requests {
             let origin = Some(Span { file, start: request.span.start, end: request.span.end });
-            dependencies.push(match self.find(&path, request.specifier) {
-                Ok((found, relative)) => self.load(found, beside(&shown, &relative), origin),
+            let name = format!("node:{}", request.specifier.trim_start_matches("node:"));
+            if let Some(index) = self.registry.modules.get_index_of(&name) {
+                dependencies.push(Some(Dependency::Package(index)));
+                continue;
+            }
+            let found = match self.registry.missing.contains(&name) {
+                true => Err(Problem::MissingApi(name)),
+                false => self.find(&path, request.specifier),
+            };
+            dependencies.push(match found {
+                Ok((found, relative)) => {
+                    self.load(found, beside(&shown, &relative), origin).map(Dependency::File)
+                }
                 Err(_) if request.is_for_types => None,
                 Err(problem) => {
                     self.diagnostics.push(problem.with_span(origin));

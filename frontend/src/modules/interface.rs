@@ -157,6 +157,8 @@ impl<'a> Interface<'a> {
 pub enum Resolution<'a> {
     Binding(Rc<Module<'a>>, BindingId),
     Namespace(Rc<Module<'a>>),
+    /// A property of the module's default export.
+    Property(Rc<Module<'a>>, &'a str),
     /// The way leads through a module that could not be loaded, which is reported already.
     Broken,
 }
@@ -165,7 +167,7 @@ impl Resolution<'_> {
     fn identity(&self) -> Option<(FileId, Option<BindingId>)> {
         match self {
             Self::Binding(module, binding) => Some((module.file, Some(*binding))),
-            Self::Namespace(module) => Some((module.file, None)),
+            Self::Namespace(module) | Self::Property(module, _) => Some((module.file, None)),
             Self::Broken => None,
         }
     }
@@ -177,6 +179,11 @@ type Visited<'n> = FxHashSet<(FileId, &'n str)>;
 pub trait Linker<'a>: Sized {
     fn requested(&mut self, module: &Module<'a>, request: usize) -> Option<Rc<Module<'a>>>;
 
+    /// Whether the module's default export has this property, which is then an export too.
+    fn has_property(&mut self, _module: &Rc<Module<'a>>, _name: &str) -> bool {
+        false
+    }
+
     fn resolve_import(
         &mut self,
         module: &Module<'a>,
@@ -185,7 +192,7 @@ pub trait Linker<'a>: Sized {
         follow_import(self, module, import, &mut Visited::default())
     }
 
-    fn resolve_export(&mut self, module: &Rc<Module<'a>>, name: &str) -> Option<Resolution<'a>> {
+    fn resolve_export(&mut self, module: &Rc<Module<'a>>, name: &'a str) -> Option<Resolution<'a>> {
         follow_export(self, module, name, &mut Visited::default())
     }
 
@@ -205,11 +212,11 @@ pub trait Linker<'a>: Sized {
     }
 }
 
-fn follow_import<'a: 'n, 'n>(
+fn follow_import<'a>(
     linker: &mut impl Linker<'a>,
     module: &Module<'a>,
-    import: Import<'n>,
-    visited: &mut Visited<'n>,
+    import: Import<'a>,
+    visited: &mut Visited<'a>,
 ) -> Option<Resolution<'a>> {
     let Some(target) = linker.requested(module, import.request) else {
         return Some(Resolution::Broken);
@@ -220,11 +227,11 @@ fn follow_import<'a: 'n, 'n>(
     }
 }
 
-fn follow_export<'a: 'n, 'n>(
+fn follow_export<'a>(
     linker: &mut impl Linker<'a>,
     module: &Rc<Module<'a>>,
-    name: &'n str,
-    visited: &mut Visited<'n>,
+    name: &'a str,
+    visited: &mut Visited<'a>,
 ) -> Option<Resolution<'a>> {
     if !visited.insert((module.file, name)) {
         return None;
@@ -237,6 +244,9 @@ fn follow_export<'a: 'n, 'n>(
             None => Some(Resolution::Binding(module.clone(), binding)),
         },
         None if name == "default" => None,
+        None if linker.has_property(module, name) => {
+            Some(Resolution::Property(module.clone(), name))
+        }
         None => {
             let mut found = module.interface.stars.iter().filter_map(|&request| {
                 let import = Import { request, name: Some(name), span: Span::default() };

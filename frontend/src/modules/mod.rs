@@ -9,7 +9,7 @@ mod tags;
 use morph_nir::Keys;
 use morph_ssa::FileId;
 
-pub use graph::{Graph, beside};
+pub use graph::{Dependency, Graph, beside};
 pub use interface::{Import, Interface, Linker, Resolution, declared_names};
 pub use parse::{Parsed, parse};
 pub use tags::{Documentation, Tags};

@@ -3,7 +3,10 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use oxc_ast::ast::{self, Class, Expression, Function, Statement, VariableDeclarationKind};
+use oxc_ast::ast::{
+    self, Class, ExportDefaultDeclarationKind, Expression, Function, Statement,
+    VariableDeclarationKind,
+};
 use oxc_span::{GetSpan, SourceType};
 
 use super::{Evaluator, Outcome};
@@ -48,9 +51,20 @@ fn declared<'a>(declaration: &'a ast::Declaration<'a>) -> Option<Vec<(BindingId,
     }
 }
 
+fn default_export<'a>(
+    export: &'a ExportDefaultDeclarationKind<'a>,
+) -> Option<Vec<(BindingId, Declared<'a>)>> {
+    let (name, declared) = match export {
+        ExportDefaultDeclarationKind::FunctionDeclaration(it) => (&it.id, Declared::Function(it)),
+        ExportDefaultDeclarationKind::ClassDeclaration(it) => (&it.id, Declared::Class(it)),
+        _ => (&None, Declared::Const(export.as_expression()?)),
+    };
+    Some(vec![(name.as_ref().map_or(BindingId::DEFAULT_EXPORT, BindingId::of), declared)])
+}
+
 impl<'a> Evaluator<'a, '_> {
     /// `index` is into the registry's sources.
-    pub(super) fn module(&mut self, index: usize) -> Outcome<Rc<Module<'a>>> {
+    pub fn module(&mut self, index: usize) -> Outcome<Rc<Module<'a>>> {
         if let Some(known) = self.packages.modules.get(&index) {
             return known.clone();
         }
@@ -69,7 +83,7 @@ impl<'a> Evaluator<'a, '_> {
         for statement in &module.syntax.body {
             let found = match statement {
                 Statement::ExportDeclaration(export) => declared(&export.declaration),
-                Statement::ExportDefaultDeclaration(_) => None,
+                Statement::ExportDefaultDeclaration(export) => default_export(&export.declaration),
                 _ if statement.is_module_declaration() => continue,
                 _ => statement.as_declaration().and_then(declared),
             };

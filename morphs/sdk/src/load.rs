@@ -50,6 +50,7 @@ impl Registry {
 
         let mut registry = loader.registry;
         registry.missing.retain(|name| !registry.globals.contains_key(name));
+        registry.missing.retain(|name| !registry.modules.contains_key(name));
         Ok(registry)
     }
 }
@@ -109,6 +110,11 @@ impl<'a> Loader<'a> {
             let export = self.export(owner, reference)?;
             self.registry.globals.insert(name.clone(), export);
         }
+        for (specifier, file) in &manifest.modules {
+            self.claim(owner, "module", specifier)?;
+            let source = self.source(owner, file)?;
+            self.registry.modules.insert(specifier.clone(), source);
+        }
         for (name, implementation) in &manifest.operation {
             self.claim(owner, "operation", name)?;
             let operation = match implementation {
@@ -133,13 +139,15 @@ impl<'a> Loader<'a> {
             .split_once('#')
             .filter(|(_, members)| !members.split('.').any(str::is_empty))
             .ok_or_else(|| Problem::MalformedExport(reference.to_owned()))?;
+        let path = members.split('.').map(str::to_owned).collect();
+        Ok(Export { source: self.source(user, file)?, path })
+    }
+
+    fn source(&self, user: Owner<'a>, file: &str) -> Result<SourceId, Problem> {
         let file = beside(user.manifest, file);
         self.check_access(user, SOURCE, &file)?;
         let index = self.registry.sources.iter().position(|source| source.path == file);
-        Ok(Export {
-            source: SourceId(index.ok_or(Problem::UnknownSource(file))? as u32),
-            path: members.split('.').map(str::to_owned).collect(),
-        })
+        Ok(SourceId(index.ok_or(Problem::UnknownSource(file))? as u32))
     }
 
     fn claim(&mut self, owner: Owner<'a>, kind: &'static str, name: &str) -> Result<(), Problem> {

@@ -39,6 +39,9 @@ pub struct FeatureManifest {
     /// Each is `file.ts#Export.member`.
     #[serde(default)]
     pub globals: IndexMap<String, String>,
+    /// Each is a source whose exports are the module's.
+    #[serde(default)]
+    pub modules: IndexMap<String, String>,
     #[serde(default)]
     pub operation: IndexMap<String, Implementation>,
     #[serde(default)]

@@ -120,14 +120,22 @@ pub struct Registry {
     /// Keyed by name; a [`SymbolId`] is an index.
     pub symbols: IndexMap<String, RuntimeSymbol>,
     pub globals: IndexMap<String, Export>,
+    /// By full specifier: `node:path`.
+    pub modules: IndexMap<String, SourceId>,
     pub operations: IndexMap<String, Operation>,
-    /// What Node has and no package supplies: `Intl`, `process.stdin`.
+    /// What Node has and no package supplies: `Intl`, `process.stdin`, `node:vm`, `node:fs.watch`.
     pub missing: IndexSet<String>,
 }
 
 impl Registry {
     pub fn symbol(&self, id: SymbolId) -> &RuntimeSymbol {
         &self.symbols[id.0 as usize]
+    }
+
+    /// A module shares the missing members of the global that has its bare name.
+    pub fn is_missing(&self, path: &str) -> bool {
+        let bare = path.split_once(':').map_or(path, |(_, bare)| bare);
+        self.missing.contains(path) || self.missing.contains(bare)
     }
 
     pub fn find_symbol(&self, name: &str) -> Option<SymbolId> {

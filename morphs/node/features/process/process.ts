@@ -133,3 +133,5 @@ export const process = {
     return morph_process_exit();
   },
 };
+
+export default process;
