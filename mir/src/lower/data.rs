@@ -232,6 +232,11 @@ impl Lowering<'_> {
             record
                 .put_word(offset_of!(FunctionCell, entry), Word::Address(Symbol::Function(entry)));
         }
+        if let Some((key, partner)) = facts.partner
+            && let Some(field) = shape.field(Member::Property(key))
+        {
+            record.put_word(field.offset as usize, self.static_object(partner));
+        }
         let members = facts
             .declaration
             .map_or(&[][..], |declaration| &self.program.statics[declaration].members);

@@ -24,6 +24,8 @@ pub struct FunctionLowering<'l, 'a> {
     /// The NIR instruction that is being lowered.
     pub current: Option<ValueId>,
     pub in_loop: bool,
+    /// How many prototypes the read that is being lowered has followed.
+    pub prototypes_followed: u32,
     pub inputs: FxHashMap<Input, Operand>,
     pub packed_arguments: Option<ValueId>,
     /// Where an exception goes from here.
@@ -67,6 +69,7 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
             instance,
             current: None,
             in_loop: false,
+            prototypes_followed: 0,
             inputs: FxHashMap::default(),
             packed_arguments: None,
             handler,

@@ -194,12 +194,14 @@ impl<'a> Layouts<'a> {
             .filter(is_stored)
             .map(|index| (Member::Capture(index), 0));
         // A member that is not linked stays out, unless a computed name may ask for it.
-        let lists_all = site.declaration.is_none()
-            || (site.is(SiteFlags::EXPOSED) && self.facts.reads_computed_names);
-        let listed = site
-            .born
-            .iter()
-            .filter(|(key, _)| lists_all || site.properties.contains_key(&Name::Key(**key)));
+        let lists_all = site.declaration.is_some()
+            && site.is(SiteFlags::EXPOSED)
+            && self.facts.reads_computed_names;
+        let listed = site.born.iter().filter(|(key, _)| {
+            lists_all
+                || !site.is(SiteFlags::STATIC)
+                || site.properties.contains_key(&Name::Key(**key))
+        });
         let members =
             captures.chain(listed.map(|(&key, &attributes)| (Member::Property(key), attributes)));
         let reserved = self.facts.reserved_keys(self.program, id).into_iter();

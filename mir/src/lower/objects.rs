@@ -106,6 +106,7 @@ impl FunctionLowering<'_, '_> {
             let Some(access) = self.slot_of(site, field.member) else { continue };
             match contents.iter().rfind(|(member, _)| *member == field.member) {
                 Some(&(_, value)) => self.store_slot(object.id, access, value, facts::Type::NEVER),
+                None if is_static => {}
                 None => {
                     let zero = self.build.constant(
                         0,

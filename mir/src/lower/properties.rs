@@ -5,12 +5,16 @@ use morph_abi::{Anchor, attribute};
 use morph_nir::facts::{self, Initializer, Kinds, Name, Resolution, SiteFlags, SiteId};
 use morph_nir::{Access, Constant, Definition, KeyId};
 
+use super::Area;
 use super::dispatch::{Dispatch, Part, Plan};
 use super::function::FunctionLowering;
-use super::layout::Member;
+use super::layout::{Member, Prototype};
 use super::objects::SlotAccess;
 use super::representation::Operand;
-use crate::{Comparison, Overwrites, Type};
+use crate::build::CELL;
+use crate::{Comparison, Overwrites, Place, Stored, Type};
+
+const MAX_PROTOTYPES_FOLLOWED: u32 = 4;
 
 /// A key that may be more literals than this is looked up by the runtime.
 const MAX_NAMES: usize = 12;
@@ -18,8 +22,10 @@ const MAX_NAMES: usize = 12;
 #[derive(Clone, Copy, PartialEq)]
 enum Read {
     Own(SlotAccess),
-    /// A private name, which is absent only if its slot holds `undefined`.
-    Private(SlotAccess),
+    /// A slot that is the answer, unless it holds `undefined`.
+    Tentative(SlotAccess),
+    /// The same read of the prototype, which has this type, and may be stored at this offset.
+    InPrototype(facts::Type, Option<u32>),
     Inherited(SiteId),
     Getter(SiteId),
     ArrayLength,
@@ -80,8 +86,29 @@ impl FunctionLowering<'_, '_> {
             Read::Own(_) if self.facts.sites[holder].born.contains_key(&key) => {
                 Some(Read::Inherited(holder))
             }
-            Read::Own(_) | Read::Private(_) => None,
+            Read::Own(_) | Read::Tentative(_) | Read::InPrototype(..) => None,
             other => Some(other),
+        }
+    }
+
+    /// Only a getter can tell whether a search began at the object or at its prototype.
+    fn plan_read_of_prototype(&mut self, site: SiteId, key: KeyId) -> Option<Read> {
+        let facts = &self.facts.sites[site];
+        let ty = self.facts.cell(facts.prototype);
+        let is_passed_on = facts.keeps_fields()
+            && !self.facts.may_own(self.program, site, key)
+            && !self.program.keys[key].is_private();
+        if !is_passed_on
+            || ty.may_be(Kinds::NULL)
+            || self.may_reenter()
+            || self.prototypes_followed == MAX_PROTOTYPES_FOLLOWED
+        {
+            return None;
+        }
+        match self.unit.shape(site).prototype {
+            Prototype::Stored(offset) => Some(Read::InPrototype(ty, Some(offset))),
+            Prototype::Static(_) => Some(Read::InPrototype(ty, None)),
+            Prototype::Null => None,
         }
     }
 
@@ -103,10 +130,10 @@ impl FunctionLowering<'_, '_> {
             }
         };
         let action = match self.facts.resolve(self.program, site, key) {
-            Resolution::Reserved if self.program.keys[key].is_private() => {
-                Read::Private(self.slot_of(site, Member::Property(key))?)
+            Resolution::Reserved { is_undefined_if_absent: false } => {
+                Read::Tentative(self.slot_of(site, Member::Property(key))?)
             }
-            Resolution::Own | Resolution::Reserved => {
+            Resolution::Own | Resolution::Reserved { .. } => {
                 Read::Own(self.slot_of(site, Member::Property(key))?)
             }
             Resolution::Inherited(holder) => Read::Inherited(holder),
@@ -120,7 +147,7 @@ impl FunctionLowering<'_, '_> {
                 };
                 return Some(Plan { action, guarded: false });
             }
-            Resolution::Unknown => return None,
+            Resolution::Unknown => self.plan_read_of_prototype(site, key)?,
         };
         Some(Plan { action, guarded: self.is_guarded(site) })
     }
@@ -128,7 +155,22 @@ impl FunctionLowering<'_, '_> {
     fn read(&mut self, read: Read, receiver: Operand, key: KeyId, ty: facts::Type) -> Operand {
         match read {
             Read::Own(access) => self.load_slot(receiver.id, access, ty),
-            Read::Private(access) => {
+            Read::InPrototype(prototype, offset) => {
+                let prototype = self.constant_of(prototype).unwrap_or_else(|| {
+                    let place = Place::at(
+                        Stored::Value,
+                        offset.unwrap_or(0) as usize,
+                        self.unit.region(Area::Prototypes),
+                    );
+                    let id = self.build.load(place, &[receiver.id], CELL);
+                    self.operand(id, prototype)
+                });
+                self.prototypes_followed += 1;
+                let value = self.get_named(prototype, key, ty);
+                self.prototypes_followed -= 1;
+                value
+            }
+            Read::Tentative(access) => {
                 let (join, doubtful) = (self.join(ty), self.build.cold_block());
                 let value = self.load_slot(receiver.id, access, ty.with(Kinds::UNDEFINED));
                 let is_undefined = self.is_undefined(value);
@@ -354,7 +396,9 @@ impl FunctionLowering<'_, '_> {
                 {
                     Write::Own(this.slot_of(site, Member::Property(key))?)
                 }
-                Resolution::Reserved => Write::Reserved(this.slot_of(site, Member::Property(key))?),
+                Resolution::Reserved { .. } => {
+                    Write::Reserved(this.slot_of(site, Member::Property(key))?)
+                }
                 Resolution::Accessor { setter: Some(setter), .. } if defined.is_none() => {
                     Write::Setter(setter)
                 }

@@ -10,14 +10,18 @@ const MAX_CHAIN: usize = 32;
 
 /// With more late properties than this, an object is better off as the runtime lays it out.
 const MAX_RESERVED: usize = 8;
+/// There are few prototypes, so they can afford a slot for each method.
+const MAX_RESERVED_IN_PROTOTYPE: usize = 256;
 
 /// It holds for an object that still has the shape it was born with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resolution {
     /// A data property that the object is born with.
     Own,
-    /// One of [`Facts::reserved_keys`], which no prototype has.
-    Reserved,
+    /// One of [`Facts::reserved_keys`], and whether it reads as `undefined` until it is added.
+    Reserved {
+        is_undefined_if_absent: bool,
+    },
     /// A data property of this static prototype.
     Inherited(SiteId),
     /// Static functions, if there are any.
@@ -62,7 +66,12 @@ impl Facts {
     /// The properties that the site's objects may gain, if they are few and all known by name.
     pub fn reserved_keys(&self, program: &Program, id: SiteId) -> Vec<KeyId> {
         let site = &self.sites[id];
-        let is_class = |function| program.functions[function].flags.contains(FunctionFlags::CLASS);
+        let is_class = |function| {
+            site.is(SiteFlags::STATIC)
+                || program.functions[function].flags.contains(FunctionFlags::CLASS)
+        };
+        let limit =
+            if site.is(SiteFlags::PROTOTYPE) { MAX_RESERVED_IN_PROTOTYPE } else { MAX_RESERVED };
         let is_ordinary =
             site.declaration.is_none() && site.function.map_or(site.kind == Kind::Object, is_class);
         if !is_ordinary
@@ -78,7 +87,7 @@ impl Facts {
         {
             match *name {
                 Name::Key(key) if site.born.contains_key(&key) => {}
-                Name::Key(key) if !self.is_implicit(id, key) && keys.len() < MAX_RESERVED => {
+                Name::Key(key) if !self.is_implicit(id, key) && keys.len() < limit => {
                     keys.push(key)
                 }
                 Name::Compartment(_) => {}
@@ -105,10 +114,11 @@ impl Facts {
         let prototype = self.cell(self.sites[receiver].prototype);
         let is_absent =
             |holder| self.resolve_from(program, holder, key, false) == Resolution::Absent;
-        let is_only_own = program.keys[key].is_private()
-            || prototype == Type::of(Kinds::NULL)
-            || self.only_site(prototype).is_some_and(is_absent);
-        if is_only_own { Resolution::Reserved } else { Resolution::Unknown }
+        let is_only_own =
+            prototype == Type::of(Kinds::NULL) || self.only_site(prototype).is_some_and(is_absent);
+        Resolution::Reserved {
+            is_undefined_if_absent: is_only_own && !program.keys[key].is_private(),
+        }
     }
 
     fn resolve_from(

@@ -44,6 +44,8 @@ bitflags::bitflags! {
         const IRREGULAR = 1 << 11;
         /// Its arrays are the arguments of a call, which are dynamic words.
         const ARGUMENTS = 1 << 12;
+        /// Other objects inherit from its objects.
+        const PROTOTYPE = 1 << 13;
     }
 }
 
@@ -84,6 +86,9 @@ pub struct Site {
     pub origin: Option<(InstanceId, ValueId)>,
     pub declaration: Option<StaticId>,
     pub function: Option<FunctionId>,
+    /// For a static `function` and the prototype that it starts with: the other, and the key that
+    /// holds it from the start.
+    pub partner: Option<(KeyId, SiteId)>,
     /// A typed array's element type.
     pub typed: Option<Elements>,
     /// The properties that every object has from the start, with their attributes.

@@ -215,7 +215,10 @@ impl Analysis<'_> {
                 if is_undefined {
                     unseen.push((key, layout.initializers.len()));
                 }
-                layout.initializers.push(((function, value), Initializer::First));
+                // A closure over `this` closes a cycle, as no other first store can.
+                if is_undefined || !entrusted.contains(&key) {
+                    layout.initializers.push(((function, value), Initializer::First));
+                }
             }
         }
         layout

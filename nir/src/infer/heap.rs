@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Analysis;
 use super::constructors::Layout;
 use crate::facts::{
-    CellId, InstanceId, Kinds, Name, Number, Property, Site, SiteFlags, SiteId, Type,
+    CellId, InstanceId, Kinds, Name, Names, Number, Property, Site, SiteFlags, SiteId, Type,
 };
 use crate::{
     Body, Constant, FieldKind, FunctionFlags, GlobalId, KeyId, NewObject, StaticId, StaticMember,
@@ -28,8 +28,6 @@ const MAX_SIMILAR_LITERALS: usize = 24;
 pub(super) struct Heap {
     /// The sites of an instance's literals, by their keys; `None` for arrays.
     literals: FxHashMap<(InstanceId, Option<Vec<(KeyId, u8)>>), Vec<SiteId>>,
-    /// The `prototype` that the runtime makes on demand for each ordinary function.
-    lazy_prototypes: FxHashMap<SiteId, SiteId>,
     /// The objects that go with each array of parsed data.
     data_objects: FxHashMap<SiteId, SiteId>,
     /// The sites of each spread.
@@ -45,6 +43,7 @@ impl Analysis<'_> {
             origin: None,
             declaration: None,
             function: None,
+            partner: None,
             typed: None,
             born: Default::default(),
             initializers: Default::default(),
@@ -61,6 +60,9 @@ impl Analysis<'_> {
 
     pub(super) fn give_prototype(&mut self, site: SiteId, prototype: Type) {
         let prototype = prototype.objects().with(prototype.kinds & Kinds::NULL);
+        for parent in self.facts.sites_of(prototype) {
+            self.facts.sites[parent].flags |= SiteFlags::PROTOTYPE;
+        }
         self.write(self.facts.sites[site].birth_prototype, prototype);
         self.write(self.facts.sites[site].prototype, prototype);
     }
@@ -171,7 +173,6 @@ impl Analysis<'_> {
             && key == self.facts.names.prototype
             && self.program.functions[function].flags.contains(FunctionFlags::LAZY_PROTOTYPE)
         {
-            self.mark(site, SiteFlags::OPEN);
             let prototype = self.lazy_prototype(site);
             self.overwrite(cell, self.facts.site_type(prototype));
         }
@@ -193,12 +194,16 @@ impl Analysis<'_> {
     }
 
     fn lazy_prototype(&mut self, function: SiteId) -> SiteId {
-        if let Some(&site) = self.heap.lazy_prototypes.get(&function) {
-            return site;
-        }
+        let Names { constructor, prototype, .. } = self.facts.names;
         let site = self.new_foreign_site(Kind::Object, Anchor::ObjectPrototype);
-        self.heap.lazy_prototypes.insert(function, site);
-        let constructor = self.facts.names.constructor;
+        if self.facts.sites[function].is(SiteFlags::STATIC) {
+            self.facts.sites[site].flags = SiteFlags::STATIC;
+            self.facts.sites[site].partner = Some((constructor, function));
+            self.facts.sites[function].partner = Some((prototype, site));
+        } else {
+            // The runtime makes it when it is first asked for.
+            self.mark(function, SiteFlags::OPEN);
+        }
         self.facts.sites[site].born.insert(constructor, attribute::METHOD);
         self.store(site, Name::Key(constructor), self.facts.site_type(function));
         site
@@ -301,6 +306,12 @@ impl Analysis<'_> {
             let facts = &mut self.facts.sites[site];
             facts.function = object.function;
             facts.captures = captures;
+            let is_ordinary = |function| {
+                self.program.functions[function].flags.contains(FunctionFlags::LAZY_PROTOTYPE)
+            };
+            if object.once && object.function.is_some_and(is_ordinary) {
+                facts.born.insert(self.facts.names.prototype, attribute::WRITABLE);
+            }
             facts.born.extend(object.fields.iter().map(|field| match field.kind {
                 FieldKind::Accessor => (field.key, field.attributes | attribute::ACCESSOR),
                 FieldKind::Data | FieldKind::Deferred => (field.key, field.attributes),
