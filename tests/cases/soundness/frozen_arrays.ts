@@ -13,3 +13,6 @@ for (const length of [0, 1]) {
   console.log(plain.pop(), plain.shift(), attempt(() => frozen.pop() ?? "nothing") === "nothing", frozen);
   if (length === 0) console.log(attempt(() => frozen.pop()), attempt(() => frozen.shift()));
 }
+
+// Sorting one only throws if it has something to reorder.
+for (const items of [[1], [2, 1]]) console.log(attempt(() => (Object.freeze(items) as number[]).sort()));

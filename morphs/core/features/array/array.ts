@@ -273,7 +273,9 @@ export class Array {
   sort(comparator: unknown): object {
     const compare = requireComparator(comparator);
     const list = toObject(this);
-    sortList(list, lengthOf(list), compare);
+    const length = lengthOf(list);
+    // Node leaves a single element alone, even in a frozen array.
+    if (length > 1) sortList(list, length, compare);
     return list;
   }
 
