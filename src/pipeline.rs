@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
-use morph_mir::Module;
+use morph_mir::{Aim, Module};
 use morph_nir::facts::Facts;
 use morph_nir::{BodySource, Program};
 use morph_sdk::Registry;
@@ -101,12 +101,17 @@ impl Stages<'_> {
                 let facts = self.analyze()?;
                 Ok(morph_nir::print(&self.program, &facts, self.registry).into_bytes())
             }
-            Product::Verdict => self.optimized().map(|_| Vec::new()),
-            Product::Mir => Ok(morph_mir::print(&self.optimized()?).into_bytes()),
+            Product::Verdict => self.optimized(Aim::ShortWait).map(|_| Vec::new()),
+            Product::Mir => Ok(morph_mir::print(&self.optimized(Aim::FastCode)?).into_bytes()),
             #[cfg(feature = "llvm")]
-            Product::Llvm => backend::llvm_text(&self.expanded()?, self.options, self.timings),
+            Product::Llvm => {
+                backend::llvm_text(&self.expanded(Aim::FastCode)?, self.options, self.timings)
+            }
             Product::Executable(backend) => {
-                let object = backend.emit_object(&self.expanded()?, self.options, self.timings)?;
+                let aim =
+                    if backend == Backend::Cranelift { Aim::ShortWait } else { Aim::FastCode };
+                let object =
+                    backend.emit_object(&self.expanded(aim)?, self.options, self.timings)?;
                 let executable = link::link(&object, self.options.keep_symbols);
                 self.timings.end_phase("link");
                 executable
@@ -116,7 +121,7 @@ impl Stages<'_> {
 
     /// Compiles the program into this process.
     fn load(&mut self) -> Result<Main, Error> {
-        let module = self.expanded()?;
+        let module = self.expanded(Aim::ShortWait)?;
         let mut runtime = Runtime::load()?;
         self.timings.end_phase("runtime");
         runtime.add(&module, backend::cranelift_effort(self.options), self.timings)
@@ -142,17 +147,17 @@ impl Stages<'_> {
         self.end_phase("analysis", facts)
     }
 
-    fn optimized(&mut self) -> Result<Module, Error> {
+    fn optimized(&mut self, aim: Aim) -> Result<Module, Error> {
         let facts = self.analyze()?;
         let options = morph_mir::Options { check_leaks: self.options.check_leaks };
         let module = morph_mir::lower(&self.program, &facts, self.registry, options);
         let mut module = self.end_phase("mir lower", module)?;
-        self.end_phase("mir optimize", morph_mir::optimize(&mut module))?;
+        self.end_phase("mir optimize", morph_mir::optimize(&mut module, aim))?;
         Ok(module)
     }
 
-    fn expanded(&mut self) -> Result<Module, Error> {
-        let mut module = self.optimized()?;
+    fn expanded(&mut self, aim: Aim) -> Result<Module, Error> {
+        let mut module = self.optimized(aim)?;
         self.end_phase("mir expand", morph_mir::expand(&mut module))?;
         Ok(module)
     }

@@ -15,6 +15,6 @@ pub use module::{
 };
 pub use morph_ssa::{Block, BlockId, Edge, Flow, Span, Terminator, ValueId};
 pub use op::{BinaryOp, Comparison, Conversion, Counting, Inst, Op, Place, Stored, Type, UnaryOp};
-pub use passes::{expand, optimize};
+pub use passes::{Aim, expand, optimize};
 pub use print::print;
 pub use verify::{Stage, verify};

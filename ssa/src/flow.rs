@@ -1,5 +1,7 @@
 //! Order, predecessors, dominators and loops of a body's reachable blocks.
 
+use std::collections::BTreeSet;
+
 use crate::{BlockId, Body};
 
 const UNREACHABLE: u32 = u32::MAX;
@@ -93,23 +95,29 @@ impl Flow {
         children
     }
 
+    pub fn is_loop_header(&self, block: BlockId) -> bool {
+        self.predecessors(block).iter().any(|&from| self.position(from) >= self.position(block))
+    }
+
+    /// The blocks of the loop that starts at `header`, in order.
+    pub fn loop_of(&self, header: BlockId) -> Vec<BlockId> {
+        let mut positions = BTreeSet::from([self.position(header)]);
+        let mut pending = vec![header];
+        while let Some(block) = pending.pop() {
+            let inside = self
+                .predecessors(block)
+                .iter()
+                .filter(|&&from| self.position(from) > self.position(header));
+            pending.extend(inside.filter(|&&from| positions.insert(self.position(from))));
+        }
+        positions.into_iter().map(|position| self.order[position as usize]).collect()
+    }
+
     /// How many loops hold each block.
     pub fn loop_depths(&self) -> Vec<u32> {
         let mut depths = vec![0; self.position.len()];
-        let mut counted_for = vec![None; self.position.len()];
-        for &header in &self.order {
-            let is_latch = |block: &BlockId| self.position(*block) >= self.position(header);
-            let mut pending: Vec<_> =
-                self.predecessors(header).iter().copied().filter(is_latch).collect();
-            while let Some(block) = pending.pop() {
-                if counted_for[block.index()].replace(header) == Some(header) {
-                    continue;
-                }
-                depths[block.index()] += 1;
-                if block != header {
-                    pending.extend(self.predecessors(block).iter().copied().filter(is_latch));
-                }
-            }
+        for &header in self.order.iter().filter(|&&block| self.is_loop_header(block)) {
+            self.loop_of(header).into_iter().for_each(|block| depths[block.index()] += 1);
         }
         depths
     }

@@ -1,8 +1,9 @@
 //! Operators on numbers: on integers where the facts allow, else on floats, else in the runtime.
 
-use morph_nir::facts::{self, Kinds, Number};
-use morph_nir::{BinaryOp as Js, Test, UnaryOp as JsUnary};
+use morph_nir::facts::{self, Instance, Kinds, Number};
+use morph_nir::{BinaryOp as Js, Op as Nir, Test, UnaryOp as JsUnary};
 use morph_ssa::{BlockId, ValueId};
+use rustc_hash::FxHashSet;
 
 use super::function::FunctionLowering;
 use super::representation::{Operand, Rep};
@@ -13,6 +14,26 @@ const CONVERTIBLE: f64 = (1_u64 << 62) as f64;
 
 pub fn is_numeric(ty: facts::Type) -> bool {
     ty.is_number_or(Kinds::UNDEFINED)
+}
+
+/// The values whose every use is as an operand of `+`, `-`, `*` or `/` on numbers.
+pub fn only_in_arithmetic(instance: &Instance, blocks: &[BlockId]) -> FxHashSet<ValueId> {
+    let body = &instance.body;
+    let is_arithmetic = |value: &ValueId| {
+        matches!(body[*value].inst, Nir::Binary(Js::Add | Js::Subtract | Js::Multiply | Js::Divide))
+            && body[*value].operands.iter().all(|&operand| is_numeric(instance.type_of(operand)))
+    };
+    let (arithmetic, others): (Vec<ValueId>, Vec<ValueId>) =
+        instance.reached().partition(is_arithmetic);
+    let mut operands: FxHashSet<ValueId> =
+        arithmetic.iter().flat_map(|&value| body[value].operands.clone()).collect();
+    let passed = blocks.iter().flat_map(|&block| body[block].terminator.uses());
+    others
+        .iter()
+        .flat_map(|&value| body[value].operands.clone())
+        .chain(passed)
+        .for_each(|used| _ = operands.remove(&used));
+    operands
 }
 
 fn routine_of(op: Js) -> &'static str {
@@ -297,8 +318,12 @@ impl FunctionLowering<'_, '_> {
             Js::LooseEqual if left.ty.is_string() && right.ty.is_string() => {
                 self.strict_equal(left, right)
             }
-            _ if is_ordering && left.ty.is_string() && right.ty.is_string() => {
-                self.order_strings(op, left, right)
+            _ if is_ordering
+                && [left, right]
+                    .iter()
+                    .all(|side| side.ty.may_be_string() && !side.ty.may_be_number()) =>
+            {
+                self.order_strings(op, routine_of(op), left, right)
             }
             _ => {
                 let inline = |this: &mut Self, numbers: &[Operand]| {

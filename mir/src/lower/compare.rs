@@ -47,11 +47,34 @@ impl FunctionLowering<'_, '_> {
         self.build.binary(BinaryOp::Or, holds, both_undefined)
     }
 
-    pub fn order_strings(&mut self, op: Js, left: Operand, right: Operand) -> ValueId {
-        let (order, zero) =
-            (self.routine("string_compare", &[left.id, right.id]), self.build.i32(0));
-        let (comparison, left, right) = normalized(op, order, zero);
-        self.build.compare(comparison, left, right)
+    /// Orders two words that are probably strings. `operation` does it for any others.
+    pub fn order_strings(
+        &mut self,
+        op: Js,
+        operation: &str,
+        left: Operand,
+        right: Operand,
+    ) -> ValueId {
+        let join = self.join(facts::Type::BOOLEAN);
+        // Strings of one unit lie in their table in order.
+        let [(left_offset, left_is_unit), (right_offset, right_is_unit)] =
+            [left, right].map(|side| self.unit_offset(side.id));
+        let are_units = self.build.binary(BinaryOp::And, left_is_unit, right_is_unit);
+        self.arrive_if(are_units, &join, |this| {
+            let (comparison, left, right) = normalized(op, left_offset, right_offset);
+            let holds = this.build.compare(comparison, left, right);
+            this.boolean(holds)
+        });
+        let holds = if left.ty.is_string() && right.ty.is_string() {
+            let (order, zero) =
+                (self.routine("string_compare", &[left.id, right.id]), self.build.i32(0));
+            let (comparison, left, right) = normalized(op, order, zero);
+            self.build.compare(comparison, left, right)
+        } else {
+            self.generic(operation, &[left, right], facts::Type::BOOLEAN).id
+        };
+        self.arrive_boolean(&join, holds);
+        self.finish(join).id
     }
 
     /// Whether each string that the type allows is the only cell with its text.

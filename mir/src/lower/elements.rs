@@ -263,7 +263,9 @@ impl FunctionLowering<'_, '_> {
         let (place, at) = self.typed_place(array, elements, index);
         if matches!(elements, Elements::Float32 | Elements::Float64) {
             let number = self.build.load(place, &at, Type::F64);
-            return self.float_result(number, Number::ANY);
+            // Arithmetic cannot tell a NaN that looks like `undefined` from any other.
+            let nan = !self.current.is_some_and(|read| self.only_in_arithmetic.contains(&read));
+            return self.float_result(number, Number { nan, ..Number::ANY });
         }
         let narrow = self.build.load(place, &at, Type::I32);
         let extension = if elements == Elements::Uint32 {

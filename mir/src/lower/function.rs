@@ -9,6 +9,7 @@ use morph_ssa::{BlockId, Edge, Flow, Terminator, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowering;
+use super::arithmetic::only_in_arithmetic;
 use super::representation::{Operand, Rep};
 use super::signature::{Input, is_forwarded};
 use crate::build::Builder;
@@ -33,6 +34,8 @@ pub struct FunctionLowering<'l, 'a> {
     /// Strings whose one use is a concatenation, which takes their parts instead.
     pub fused: FxHashSet<ValueId>,
     pub parts: FxHashMap<ValueId, Vec<Operand>>,
+    /// The values that are only ever operands of arithmetic on numbers.
+    pub only_in_arithmetic: FxHashSet<ValueId>,
     values: FxHashMap<ValueId, Operand>,
     blocks: FxHashMap<BlockId, BlockId>,
 }
@@ -75,6 +78,7 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
             handler,
             fused: FxHashSet::default(),
             parts: FxHashMap::default(),
+            only_in_arithmetic: FxHashSet::default(),
             values: FxHashMap::default(),
             blocks: FxHashMap::default(),
         }
@@ -129,6 +133,7 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
             }
         }
         self.find_fused_strings(&order);
+        self.only_in_arithmetic = only_in_arithmetic(instance, &order);
         self.build.jump(self.blocks[&BlockId::ENTRY], &[]);
         let loop_depths = flow.loop_depths();
         for source in order {

@@ -72,14 +72,32 @@ impl FunctionLowering<'_, '_> {
         self.unit_string(unit, join);
     }
 
+    fn unit_table(&mut self) -> ValueId {
+        let table =
+            self.build.address(Symbol::Data(self.unit.statics.unit_strings, 0), Type::Pointer);
+        self.build.reinterpret(table, Type::I64)
+    }
+
+    /// How far a word lies into the table of one-unit strings, and whether it is one of them.
+    pub fn unit_offset(&mut self, word: ValueId) -> (ValueId, ValueId) {
+        let (address, table) = (self.build.reinterpret(word, Type::I64), self.unit_table());
+        let offset = self.build.binary(BinaryOp::Subtract, address, table);
+        (
+            offset,
+            self.build.compare_with(
+                Comparison::UnsignedLess,
+                offset,
+                256 * size_of::<StringCell>() as u64,
+            ),
+        )
+    }
+
     /// Arrives with the string of one code unit.
     pub fn unit_string(&mut self, unit: Operand, join: &Join) {
         let (wide, is_narrow) =
             (self.build.cold_block(), self.build.compare_with(Comparison::Less, unit.id, 256));
         self.build.require(is_narrow, wide);
-        let table =
-            self.build.address(Symbol::Data(self.unit.statics.unit_strings, 0), Type::Pointer);
-        let table = self.build.reinterpret(table, Type::I64);
+        let table = self.unit_table();
         let offset = self.build.binary_with(
             BinaryOp::ExactMultiply,
             unit.id,

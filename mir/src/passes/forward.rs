@@ -9,7 +9,7 @@
 use morph_ssa::{BlockId, Flow, ValueId};
 use smallvec::SmallVec;
 
-use crate::{Body, Memory, Module, Op, Place, Stored};
+use crate::{Body, Memory, Module, Op, Place, Stored, Type};
 
 /// Both limits keep the time linear in the size of the function.
 const MAX_KNOWN: usize = 48;
@@ -97,6 +97,8 @@ pub fn forward_loads(module: &Module, body: &mut Body) -> bool {
                         replacements[value.index()] = Some(entry.value);
                         changed = true;
                     }
+                    // An address cannot be owned, so its load must stay next to its use.
+                    _ if inst.ty == Type::Pointer => {}
                     _ => known.push(Known { place, at: operands[..].into(), value }),
                 },
                 Op::Store(place) | Op::Replace(place) => {

@@ -14,8 +14,9 @@ use morph_abi::Header;
 use morph_ssa::{BlockId, Flow, ValueId};
 use rustc_hash::FxHashMap;
 
+use super::variables::Variables;
 use crate::build::IMMEDIATE;
-use crate::{Body, Counting, Inst, Op, Place, Stored, Type};
+use crate::{Body, Counting, Op, Place, Stored, Type};
 
 /// A cell and an offset.
 type Field = (ValueId, u32);
@@ -93,59 +94,6 @@ fn find_local_cells(body: &Body, order: &[BlockId]) -> (Vec<bool>, FxHashMap<Fie
     (is_local, types)
 }
 
-struct Promotion<'a> {
-    body: &'a mut Body,
-    flow: Flow,
-    types: FxHashMap<Field, Type>,
-    at_end: FxHashMap<(Field, BlockId), ValueId>,
-    at_start: FxHashMap<(Field, BlockId), ValueId>,
-    /// New parameters whose edges have yet to pass them anything.
-    unfed: Vec<(Field, BlockId)>,
-}
-
-impl Promotion<'_> {
-    fn value_at_start(&mut self, field: Field, mut block: BlockId) -> ValueId {
-        while let &[only] = self.flow.predecessors(block) {
-            if let Some(&value) = self.at_end.get(&(field, only)) {
-                return value;
-            }
-            block = only;
-        }
-        *self.at_start.entry((field, block)).or_insert_with(|| {
-            let (ty, span) = (self.types[&field], self.body[field.0].span);
-            if block == BlockId::ENTRY {
-                let zero = self.body.add_value(Inst { op: Op::Constant(0), ty }, &[], span);
-                self.body[block].instructions.insert(0, zero);
-                return zero;
-            }
-            self.unfed.push((field, block));
-            self.body.add_parameter(block, Inst { op: Op::BlockParameter, ty }, span)
-        })
-    }
-
-    fn feed_parameters(&mut self) {
-        // In order of creation, so that each block's arguments line up with its parameters.
-        let mut next = 0;
-        while let Some(&(field, block)) = self.unfed.get(next) {
-            next += 1;
-            let mut sources = self.flow.predecessors(block).to_vec();
-            sources.dedup();
-            for source in sources {
-                let value = self
-                    .at_end
-                    .get(&(field, source))
-                    .copied()
-                    .unwrap_or_else(|| self.value_at_start(field, source));
-                let edges = self.body[source].terminator.edges_mut();
-                edges
-                    .into_iter()
-                    .filter(|edge| edge.target == block)
-                    .for_each(|edge| edge.arguments.push(value));
-            }
-        }
-    }
-}
-
 /// Says whether it replaced anything.
 pub fn replace_scalars(body: &mut Body) -> bool {
     let flow = Flow::of(body);
@@ -187,12 +135,12 @@ pub fn replace_scalars(body: &mut Body) -> bool {
         });
         body[block].instructions = instructions;
     }
-    let mut promotion =
-        Promotion { body, flow, types, at_end, at_start: FxHashMap::default(), unfed: Vec::new() };
+    let mut variables = Variables::new(flow, at_end);
     for (load, field, block) in reads_from_before {
-        replacements[load.index()] = Some(promotion.value_at_start(field, block));
+        replacements[load.index()] =
+            Some(variables.value_at_start(body, field, types[&field], block));
     }
-    promotion.feed_parameters();
+    variables.finish(body);
     body.replace_values(&replacements);
     changed
 }
