@@ -36,12 +36,12 @@ pub fn throw_circular(circle: &[Step], closing_key: Value) -> Thrown {
     message.push_str("Converting circular structure to JSON\n    --> starting at ");
     push_object(circle[0].object, &mut message);
     for (index, step) in circle.iter().enumerate().skip(1) {
-        if index == 1 || index == circle.len() - 1 {
+        if index <= 2 || index == circle.len() - 1 {
             message.push_str("\n    |     ");
             push_key(step.key, &mut message);
             message.push_str(" -> ");
             push_object(step.object, &mut message);
-        } else if index == 2 {
+        } else if index == 3 {
             message.push_str("\n    |     ...");
         }
     }

@@ -1,38 +1,52 @@
 //! The functions of `Math` that are no machine instruction.
 
+mod circular;
+mod exponential;
+
 use morph_core::Global;
 
-macro_rules! from_libm {
-    ($($symbol:ident = $function:ident,)*) => {
+/// The sign, the exponent and the first 20 bits of the fraction.
+fn high_word(x: f64) -> u32 {
+    (x.to_bits() >> 32) as u32
+}
+
+/// By Horner's rule. The coefficients start with the constant one.
+#[inline]
+fn polynomial(x: f64, coefficients: &[f64]) -> f64 {
+    coefficients.iter().rev().copied().reduce(|sum, next| next + x * sum).unwrap_or_default()
+}
+
+macro_rules! export_unary {
+    ($($symbol:ident = $function:path,)*) => {
         $(
             #[unsafe(no_mangle)]
             pub extern "C" fn $symbol(x: f64) -> f64 {
-                libm::$function(x)
+                $function(x)
             }
         )*
     };
 }
 
-from_libm! {
-    morph_math_acos = acos,
-    morph_math_acosh = acosh,
-    morph_math_asin = asin,
-    morph_math_asinh = asinh,
-    morph_math_atan = atan,
-    morph_math_atanh = atanh,
-    morph_math_cbrt = cbrt,
-    morph_math_cos = cos,
-    morph_math_cosh = cosh,
-    morph_math_exp = exp,
-    morph_math_expm1 = expm1,
-    morph_math_log = log,
-    morph_math_log10 = log10,
-    morph_math_log1p = log1p,
-    morph_math_log2 = log2,
-    morph_math_sin = sin,
-    morph_math_sinh = sinh,
-    morph_math_tan = tan,
-    morph_math_tanh = tanh,
+export_unary! {
+    morph_math_acos = libm::acos,
+    morph_math_acosh = libm::acosh,
+    morph_math_asin = libm::asin,
+    morph_math_asinh = libm::asinh,
+    morph_math_atan = libm::atan,
+    morph_math_atanh = libm::atanh,
+    morph_math_cbrt = exponential::cbrt,
+    morph_math_cos = circular::cos,
+    morph_math_cosh = exponential::cosh,
+    morph_math_exp = exponential::exp,
+    morph_math_expm1 = libm::expm1,
+    morph_math_log = exponential::log,
+    morph_math_log10 = exponential::log10,
+    morph_math_log1p = libm::log1p,
+    morph_math_log2 = libm::log2,
+    morph_math_sin = circular::sin,
+    morph_math_sinh = exponential::sinh,
+    morph_math_tan = libm::tan,
+    morph_math_tanh = exponential::tanh,
 }
 
 #[unsafe(no_mangle)]
