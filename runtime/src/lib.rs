@@ -3,6 +3,8 @@
 #![no_std]
 
 extern crate morph_collections;
+extern crate morph_date;
+extern crate morph_intl;
 extern crate morph_output;
 extern crate morph_text;
 

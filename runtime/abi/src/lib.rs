@@ -234,6 +234,8 @@ pub mod shape_flag {
     pub const ASSUMED_CONSTANT: u8 = 32;
     /// No cell of this shape can lie on a cycle, so the collector passes it by.
     pub const ACYCLIC: u8 = 64;
+    /// Only the runtime makes these.
+    pub const PROXY: u8 = 128;
 }
 
 /// The layout that compiled code gives a cell at birth.

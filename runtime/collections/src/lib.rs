@@ -8,6 +8,7 @@ mod reflection;
 mod symbol;
 mod table;
 mod view;
+mod weak;
 
 pub use table::Table;
 
@@ -18,4 +19,5 @@ pub mod exports {
     pub use crate::symbol::*;
     pub use crate::table::symbols::*;
     pub use crate::view::*;
+    pub use crate::weak::*;
 }

@@ -120,3 +120,44 @@ pub extern "C" fn morph_view_sort(view: Value) {
         Elements::Int | Elements::Float | Elements::Value => {}
     }
 }
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_buffer_read(
+    bytes: Value,
+    position: f64,
+    size: u32,
+    is_float: bool,
+    is_little: bool,
+) -> f64 {
+    let stored = typed_array::bytes(bytes)[position as usize..][..size as usize].iter();
+    let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+    let bits = if is_little { stored.rev().fold(0, append) } else { stored.fold(0, append) };
+    let number = match (is_float, size) {
+        (false, _) => bits as f64,
+        (true, 4) => f32::from_bits(bits as u32).into(),
+        (true, _) => f64::from_bits(bits),
+    };
+    // Other NaNs would pass for sentinels.
+    if number.is_nan() { f64::NAN } else { number }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_buffer_write(
+    bytes: Value,
+    position: f64,
+    size: u32,
+    is_float: bool,
+    is_little: bool,
+    number: f64,
+) {
+    let bits = match (is_float, size) {
+        (false, _) => morph_core::number::to_int32(number) as u64,
+        (true, 4) => (number as f32).to_bits().into(),
+        (true, _) => number.to_bits(),
+    };
+    let stored = &mut typed_array::bytes(bytes)[position as usize..][..size as usize];
+    stored.copy_from_slice(&bits.to_le_bytes()[..size as usize]);
+    if !is_little {
+        stored.reverse();
+    }
+}

@@ -10,6 +10,7 @@ use crate::number::{self, to_int32};
 use crate::object::access::get_keyed;
 use crate::object::key::Key;
 use crate::object::lookup::{Location, lookup};
+use crate::object::proxy;
 use crate::{Owned, Result, Unpacked, Value, bigint, function, literal, object, program, string};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -233,7 +234,11 @@ pub fn instance_of(value: Value, class: Value) -> Result<bool> {
             &"' in instanceof check",
         ]));
     }
-    Ok(object::inherits_from(value, *prototype))
+    if object::inherits_from(value, *prototype) {
+        return Ok(true);
+    }
+    let ask = |found| proxy::ask(proxy::Operation::InheritsFrom, found, *prototype);
+    proxy::at_end_of_chain(value).map_or(Ok(false), ask)
 }
 
 macro_rules! export_arithmetic {

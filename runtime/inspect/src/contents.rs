@@ -57,6 +57,7 @@ pub fn is_empty(category: Category) -> bool {
         | Category::Function
         | Category::Error
         | Category::Boxed(_)
+        | Category::Date(_)
         | Category::RegExp => true,
     }
 }
@@ -89,6 +90,7 @@ impl Inspector {
             | Category::Function
             | Category::Error
             | Category::Boxed(_)
+            | Category::Date(_)
             | Category::RegExp => Ok(Vec::new()),
         }
     }

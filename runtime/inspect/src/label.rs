@@ -9,7 +9,7 @@ use morph_core::{Builder, Result, Str, Units, Value, function, literal};
 use crate::contents::{cursor_yields_pairs, table_size};
 use crate::layout::{Frame, push_indented};
 use crate::survey::{self, Category, text_at};
-use crate::{Inspector, Listed, contains, find, join, push_all, push_primitive, quote};
+use crate::{DATE_TEXT, Inspector, Listed, contains, find, join, push_all, push_primitive, quote};
 
 pub struct Identity {
     value: Value,
@@ -119,13 +119,21 @@ impl Identity {
         text
     }
 
+    fn unless_standard(&self) -> Builder {
+        if self.is_standard() { Builder::new() } else { join(&[&self.title(None).units(), &" "]) }
+    }
+
+    fn date_label(&self, time: f64) -> Builder {
+        let mut text = self.unless_standard();
+        if let Some(date_text) = DATE_TEXT.get() {
+            text.push_units(date_text(time).units());
+        }
+        text
+    }
+
     fn regexp_label(&self) -> Builder {
         let slot = |name| private_slot(self.value, name).unwrap_or_default();
-        let mut text = if self.is_standard() {
-            Builder::new()
-        } else {
-            join(&[&self.title(None).units(), &" "])
-        };
+        let mut text = self.unless_standard();
         push_all(&[&"/", &slot("#source"), &"/"], &mut text);
         let flags = slot("#flags").as_number().unwrap_or_default() as u8;
         let letters = b"dgimsuvy".iter().enumerate().filter(|(bit, _)| flags >> bit & 1 != 0);
@@ -219,6 +227,7 @@ impl Inspector {
             Category::Function => frame.label = identity.function_label(),
             Category::Error => frame.label = self.error_label(identity, keys),
             Category::Boxed(primitive) => frame.label = identity.boxed_label(primitive),
+            Category::Date(time) => frame.label = identity.date_label(time),
             Category::RegExp => frame.label = identity.regexp_label(),
         }
         if !frame.opening.is_empty() {

@@ -15,8 +15,8 @@ use alloc::vec::Vec;
 
 use morph_abi::attribute;
 use morph_core::error::{self, Piece};
-use morph_core::object::{self, Property};
-use morph_core::{Builder, Owned, Result, Units, Value, program, symbol};
+use morph_core::object::{self, Property, proxy};
+use morph_core::{Builder, Global, Owned, Result, Str, Units, Value, program, symbol};
 
 use label::Identity;
 use layout::{Frame, MAX_UNGROUPED};
@@ -24,6 +24,9 @@ use survey::Category;
 
 /// An object fits on one line only with fewer than this many levels opened below it.
 const MAX_LEVELS_ON_LINE: i32 = 3;
+
+/// Gives the text of a date's time. The first date sets it, so other programs link no calendar.
+pub static DATE_TEXT: Global<Option<fn(f64) -> Builder>> = Global::new(None);
 
 pub struct Inspector {
     max_depth: i32,
@@ -142,6 +145,12 @@ impl Inspector {
             quote::push_string(string.units(), self.indent, &mut text);
         } else if !value.is_object() {
             push_primitive(value, &mut text);
+        } else if proxy::is_proxy(value) {
+            program::check_stack()?;
+            match proxy::target(value) {
+                Value::NULL => text.push_str("<Revoked Proxy>"),
+                target => push_all(&[&"Proxy(", &self.show(target)?.units(), &")"], &mut text),
+            }
         } else if self.open.contains(&value) {
             if !self.circular.contains(&value) {
                 self.circular.push(value);
@@ -293,4 +302,9 @@ pub extern "C" fn morph_inspect(value: Value, max_depth: f64, max_items: f64) ->
     let mut inspector =
         Inspector { max_items: max_items as usize, ..Inspector::with_depth(max_depth as i32) };
     inspector.show(value).and_then(|text| text.finish()).unwrap_or_default()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_text_width(text: Str) -> i32 {
+    width::display_width(text.units()) as i32
 }

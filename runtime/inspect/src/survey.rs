@@ -5,12 +5,13 @@ use morph_core::object::{self, private_slot};
 use morph_core::{Array, Str, Value, error, function, literal, program, symbol, typed_array};
 
 /// The classes whose conversions are known to be the language's own.
-const BUILT_IN_CLASSES: [&str; 10] = [
+const BUILT_IN_CLASSES: [&str; 11] = [
     "Object",
     "Array",
     "TypedArray",
     "Error",
     "RegExp",
+    "Date",
     "Number",
     "String",
     "Boolean",
@@ -27,6 +28,8 @@ pub enum Category {
     Error,
     Boxed(Value),
     RegExp,
+    /// With its time.
+    Date(f64),
     /// With its table.
     Map(Value),
     Set(Value),
@@ -70,6 +73,10 @@ pub fn boxed_primitive(value: Value) -> Option<Value> {
     object::inherits_from(value, object::prototype_of(primitive)).then_some(primitive)
 }
 
+pub fn date_time(value: Value) -> Option<f64> {
+    private_slot(value, "#[[DateValue]]")?.as_number()
+}
+
 impl Category {
     pub fn of(value: Value) -> Self {
         // Only built-ins can hold a native cell.
@@ -87,6 +94,8 @@ impl Category {
             Self::Error
         } else if let Some(primitive) = boxed_primitive(value) {
             Self::Boxed(primitive)
+        } else if let Some(time) = date_time(value) {
+            Self::Date(time)
         } else if native("#pattern").is_some() {
             Self::RegExp
         } else if inherits_tag(value, "WeakMap") || inherits_tag(value, "WeakSet") {
@@ -122,6 +131,7 @@ impl Category {
                 None => "Boolean",
             },
             Self::RegExp => "RegExp",
+            Self::Date(_) => "Date",
             Self::Map(_) => "Map",
             Self::Set(_) => "Set",
             Self::Promise => "Promise",

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use morph_core::{Array, Builder, Global, Owned, Result, Str, Thrown, Units, Value, error, number};
 use morph_inspect::layout::{push_indented, push_spaces};
-use morph_inspect::survey::{boxed_primitive, converts_itself};
+use morph_inspect::survey::{boxed_primitive, converts_itself, date_time};
 use morph_inspect::{Inspector, push_number, push_primitive};
 use morph_text::exports::{morph_parse_float, morph_parse_int};
 
@@ -107,6 +107,8 @@ fn push_numeric(letter: u8, value: Value, line: &mut Builder) -> Result<()> {
         || converts_itself(value, &["toString", "valueOf"])
     {
         return Err(throw_needs_program("%d, %i or %f", "Number"));
+    } else if let Some(time) = date_time(value).filter(|_| letter == b'd') {
+        Value::number(time)
     } else {
         boxed_primitive(value).unwrap_or_default()
     };

@@ -7,6 +7,7 @@ mod console;
 mod json;
 mod process;
 mod stream;
+mod system;
 
 pub use stream::flush;
 
@@ -19,8 +20,10 @@ pub mod exports {
     pub use crate::json::quote::morph_json_quote;
     pub use crate::json::stringify::morph_json_stringify;
     pub use crate::process::{
-        morph_finish, morph_process_arguments, morph_process_environment, morph_process_exit,
+        morph_finish, morph_process_arguments, morph_process_before_finish,
+        morph_process_environment, morph_process_exit, morph_process_rethrow,
         morph_process_set_status, morph_stream_is_terminal, morph_stream_write,
     };
-    pub use morph_inspect::morph_inspect;
+    pub use crate::system::*;
+    pub use morph_inspect::{morph_inspect, morph_text_width};
 }

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use core::ffi::{CStr, c_char};
 
-use morph_core::{Array, Global, Owned, Value, array, error, program, string};
+use morph_core::{Array, Global, Owned, Root, Value, array, error, function, program, string};
 use morph_inspect::Inspector;
 
 use crate::stream::{self, Stream};
@@ -11,6 +11,11 @@ use crate::stream::{self, Stream};
 const FAILURE_STATUS: i32 = 1;
 
 static STATUS: Global<i32> = Global::new(0);
+/// A pointer, so that only programs with listeners link what calls them.
+static BEFORE_FINISH: Global<Option<fn()>> = Global::new(None);
+static FINISHER: Root = Root::new();
+/// What ended the program, until the finisher asks for it.
+static UNCAUGHT: Global<Option<Owned>> = Global::new(None);
 
 unsafe extern "C" {
     static environ: *const *const c_char;
@@ -32,6 +37,9 @@ fn report_uncaught(exception: Value) {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_finish() -> i32 {
+    if let Some(run_finisher) = BEFORE_FINISH.borrow_mut().take() {
+        run_finisher();
+    }
     if error::is_pending() {
         report_uncaught(*error::catch());
         STATUS.set(FAILURE_STATUS);
@@ -48,9 +56,27 @@ pub extern "C" fn morph_finish() -> i32 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_process_exit() -> ! {
+    BEFORE_FINISH.set(None);
     let status = morph_finish();
     // SAFETY: ending the process has no preconditions.
     unsafe { libc::exit(status) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_process_before_finish(finisher: Value) {
+    FINISHER.set(finisher.owned());
+    BEFORE_FINISH.set(Some(|| {
+        UNCAUGHT.set(error::is_pending().then(error::catch));
+        // What it throws stays pending, and is reported as uncaught.
+        function::call(FINISHER.get(), Value::UNDEFINED, &[]).unwrap_or_default();
+    }));
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_process_rethrow() {
+    if let Some(exception) = UNCAUGHT.borrow_mut().take() {
+        error::throw(exception);
+    }
 }
 
 #[unsafe(no_mangle)]

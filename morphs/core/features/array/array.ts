@@ -23,12 +23,22 @@ import { Object } from "../object/object.ts";
 import { relativeEnd, relativeIndex, requireCallable, toIntegerOrInfinity, toObject } from "../protocols/coercion.ts";
 import { inheritFrom } from "../protocols/construction.ts";
 import { spread } from "../protocols/iteration.ts";
+import { isArrayProxy } from "../proxy/detection.ts";
 import { asyncIterator, iterator, species } from "../symbol/symbol.ts";
 import { ArrayIterator, ElementCursor, EntryCursor, IndexCursor } from "./array_iterator.ts";
 import { moveElement, removalCount, removeRange, replaceRange, reverseElements } from "./editing.ts";
 import { appendConcatenated, appendFlattened, appendOpened } from "./flatten.ts";
 import { joinElements, plainText } from "./join.ts";
-import { appendSlice, appendValues, clampToArray, copyToInstance, derived, isPresent, lengthOf } from "./list.ts";
+import {
+  appendSlice,
+  appendValues,
+  clampToArray,
+  copyToInstance,
+  derived,
+  isPresent,
+  lengthOf,
+  subclassOf,
+} from "./list.ts";
 import { requireComparator, sortList } from "./sort.ts";
 
 const MAX_LENGTH = 4294967295;
@@ -67,7 +77,7 @@ export class Array {
   }
 
   static isArray(value: unknown): boolean {
-    return isArray(value);
+    return isArray(value) || isArrayProxy(value);
   }
 
   static from(this: any, items: any, mapper?: unknown, receiver?: unknown): unknown[] {
@@ -123,11 +133,12 @@ export class Array {
 
   concat(other: unknown): unknown[] {
     const list = toObject(this);
+    const subclass = subclassOf(list);
     const result: unknown[] = [];
     appendConcatenated(result, list);
     if (argumentCount() === 1) appendConcatenated(result, other);
     else for (const item of restArguments(0)) appendConcatenated(result, item);
-    return derived(list, result, 0);
+    return derived(subclass, result, 0);
   }
 
   copyWithin(target: unknown, start: unknown, end?: unknown): object {
@@ -265,9 +276,10 @@ export class Array {
   slice(start: unknown, end: unknown): unknown[] {
     const list = toObject(this);
     const length = lengthOf(list);
+    const subclass = subclassOf(list);
     const result: unknown[] = [];
     appendSlice(result, list, relativeIndex(start, length), relativeEnd(end, length));
-    return derived(list, result, result.length);
+    return derived(subclass, result, result.length);
   }
 
   sort(comparator: unknown): object {
@@ -284,11 +296,12 @@ export class Array {
     const length = lengthOf(list);
     const from = relativeIndex(start, length);
     const count = removalCount(argumentCount(), deleteCount, length - from);
+    const subclass = subclassOf(list);
     const removed: unknown[] = [];
     appendSlice(removed, list, from, from + count);
     if (argumentCount() > 2) replaceRange(list, length, from, count, restArguments(2));
     else removeRange(list, length, from, count);
-    return derived(list, removed, count);
+    return derived(subclass, removed, count);
   }
 
   includes(sought: unknown, start?: unknown): boolean {
@@ -353,49 +366,53 @@ export class Array {
     const list = toObject(this);
     const length = lengthOf(list);
     const test = requireCallable(predicate);
+    const subclass = subclassOf(list);
     const result: unknown[] = [];
     for (let index = 0; index < length; index++) {
       if (!isPresent(list, index)) continue;
       const value = elementAt(list, index);
       if (call(test, receiver, value, index, list)) append(result, value);
     }
-    return derived(list, result, 0);
+    return derived(subclass, result, 0);
   }
 
   flat(depth?: unknown): unknown[] {
     const list = toObject(this);
     const length = lengthOf(list);
     const levels = toIntegerOrInfinity(depth);
+    const subclass = subclassOf(list);
     const result: unknown[] = [];
     for (let index = 0; index < length; index++) {
       if (!isPresent(list, index)) continue;
       if (depth === undefined) appendOpened(result, elementAt(list, index));
       else appendFlattened(result, elementAt(list, index), levels);
     }
-    return derived(list, result, 0);
+    return derived(subclass, result, 0);
   }
 
   flatMap(mapper: unknown, receiver?: unknown): unknown[] {
     const list = toObject(this);
     const length = lengthOf(list);
     const convert = requireCallable(mapper);
+    const subclass = subclassOf(list);
     const result: unknown[] = [];
     for (let index = 0; index < length; index++) {
       if (isPresent(list, index)) appendOpened(result, call(convert, receiver, elementAt(list, index), index, list));
     }
-    return derived(list, result, 0);
+    return derived(subclass, result, 0);
   }
 
   map(mapper: unknown, receiver?: unknown): unknown[] {
     const list = toObject(this);
     const length = lengthOf(list);
     const convert = requireCallable(mapper);
+    const subclass = subclassOf(list);
     const result = withCapacity(length);
     for (let index = 0; index < length; index++) {
       if (isPresent(list, index)) append(result, call(convert, receiver, elementAt(list, index), index, list));
       else result.length = index + 1;
     }
-    return derived(list, result, length);
+    return derived(subclass, result, length);
   }
 
   every(predicate: unknown, receiver?: unknown): boolean {

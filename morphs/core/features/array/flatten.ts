@@ -1,11 +1,13 @@
 // The parts of `flat`, `flatMap` and `concat` that open nested lists.
 
 import { append, elementAt, isArray, isObject } from "morph:intrinsics";
+import { isArrayProxy } from "../proxy/detection.ts";
 import { isConcatSpreadable } from "../symbol/symbol.ts";
 import { appendSlice, isPresent, lengthOf } from "./list.ts";
 
 /** Apart from `appendFlattened`, so that analysis sees that one level leaves no outer array behind. */
 export function appendOpened(result: unknown[], item: unknown): void {
+  if (isArrayProxy(item)) return appendFlattened(result, [...(item as unknown[])], 1);
   if (!isArray(item)) return append(result, item);
   for (let index = 0; index < item.length; index++) {
     if (isPresent(item, index)) append(result, elementAt(item, index));
@@ -13,6 +15,7 @@ export function appendOpened(result: unknown[], item: unknown): void {
 }
 
 export function appendFlattened(result: unknown[], item: unknown, depth: number): void {
+  if (isArrayProxy(item) && depth >= 1) return appendFlattened(result, [...(item as unknown[])], depth);
   if (!isArray(item) || depth < 1) return append(result, item);
   for (let index = 0; index < item.length; index++) {
     if (isPresent(item, index)) appendFlattened(result, elementAt(item, index), depth - 1);
@@ -24,7 +27,7 @@ export function appendConcatenated(result: unknown[], item: any): void {
     const spreadable = (item as any)[isConcatSpreadable];
     if (spreadable === undefined || spreadable) appendSlice(result, item, 0, item.length);
     else append(result, item);
-  } else if (isObject(item) && (item as any)[isConcatSpreadable]) {
+  } else if (isObject(item) && ((item as any)[isConcatSpreadable] ?? isArrayProxy(item))) {
     appendSlice(result, item, 0, lengthOf(item));
   } else {
     append(result, item);

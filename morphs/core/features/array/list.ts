@@ -17,6 +17,7 @@ import {
 import { morph_throw_type_error } from "morph:runtime";
 import { toLength } from "../protocols/coercion.ts";
 import { speciesOf } from "../protocols/construction.ts";
+import { isArrayProxy } from "../proxy/detection.ts";
 import { Array } from "./array.ts";
 
 export function lengthOf(list: any): number {
@@ -71,9 +72,18 @@ export function copyToInstance(instance: any, values: unknown[]): any {
   return instance;
 }
 
-/** `values` as the result of a method of `list`, whose subclass is constructed with `length`. */
-export function derived(list: any, values: unknown[], length: number): any {
-  if (!isArray(list) || (list.constructor as unknown) === Array) return values;
+/** The subclass of which a method of `list` makes its result, or `undefined` for a plain array. */
+export function subclassOf(list: any): any {
+  if (isArray(list)) {
+    if ((list.constructor as unknown) === Array) return undefined;
+  } else if (!isArrayProxy(list)) {
+    return undefined;
+  }
   const owner = speciesOf(list, Array);
-  return owner === Array ? values : copyToInstance(new owner(length), values);
+  return owner === Array ? undefined : owner;
+}
+
+/** `values` as a method's result. The subclass is constructed with `length`. */
+export function derived(subclass: any, values: unknown[], length: number): any {
+  return subclass === undefined ? values : copyToInstance(new subclass(length), values);
 }

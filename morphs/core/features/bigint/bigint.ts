@@ -2,6 +2,8 @@ import {
   morph_bigint_from,
   morph_bigint_to_string,
   morph_bigint_wrap,
+  morph_number_format,
+  morph_number_format_new,
   morph_throw_range_error,
   morph_throw_type_error,
 } from "morph:runtime";
@@ -44,6 +46,11 @@ export class BigInt {
     const base = toIntegerOrInfinity(radix);
     if (base < 2 || base > 36) morph_throw_range_error("toString() radix argument must be between 2 and 36");
     return morph_bigint_to_string(value, base);
+  }
+
+  toLocaleString(locales?: unknown, options?: unknown): string {
+    const value = thisBigInt(this, "toLocaleString");
+    return morph_number_format(morph_number_format_new(locales, options), value);
   }
 
   valueOf(): bigint {

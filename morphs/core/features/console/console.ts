@@ -1,4 +1,4 @@
-import { append, appendRange, argumentCount, createObject, restArguments } from "morph:intrinsics";
+import { append, appendRange, argumentCount, createObject, isObject, restArguments } from "morph:intrinsics";
 import {
   morph_console_group,
   morph_console_line,
@@ -6,6 +6,8 @@ import {
   morph_console_text,
   morph_inspect,
 } from "morph:runtime";
+import { readStopwatch, removeStopwatch, startStopwatch } from "./stopwatch.ts";
+import { renderTable } from "./table.ts";
 
 const STDOUT = 1;
 const STDERR = 2;
@@ -28,6 +30,12 @@ function openGroup(label: unknown[]): void {
 function limit(option: number | null | undefined, standard: number): number {
   if (option === undefined) return standard;
   return option === null ? Infinity : +option;
+}
+
+function logTime(method: string, name: string, values: unknown[]): void {
+  const duration = readStopwatch(name);
+  if (duration === undefined) morph_console_text(STDERR, `Warning: No such label '${name}' for console.${method}()`);
+  else morph_console_list(STDOUT, ["%s: %s", name, duration, ...values]);
 }
 
 /** @enumerable */
@@ -85,6 +93,26 @@ export const console = {
 
   countReset(label?: unknown): void {
     if (counts !== undefined) counts[label === undefined ? "default" : `${label}`] = 0;
+  },
+
+  table(data?: unknown, properties?: string[]): void {
+    if (isObject(data) && typeof data !== "function") morph_console_text(STDOUT, renderTable(data, properties));
+    else morph_console_list(STDOUT, [data]);
+  },
+
+  time(label: unknown = "default"): void {
+    const name = `${label}`;
+    if (!startStopwatch(name)) morph_console_text(STDERR, `Warning: Label '${name}' already exists for console.time()`);
+  },
+
+  timeLog(label: unknown = "default", ...values: unknown[]): void {
+    logTime("timeLog", `${label}`, values);
+  },
+
+  timeEnd(label: unknown = "default"): void {
+    const name = `${label}`;
+    logTime("timeEnd", name, []);
+    removeStopwatch(name);
   },
 
   group(...label: unknown[]): void {

@@ -3,6 +3,7 @@
 import { append, call, elementAt, isArray, isObject, removeLast } from "morph:intrinsics";
 import { morph_json_quote, morph_throw_type_error } from "morph:runtime";
 import { type Callback, unbox } from "../protocols/coercion.ts";
+import { isArrayProxy } from "../proxy/detection.ts";
 
 interface Writer {
   readonly replacer: Callback | undefined;
@@ -36,7 +37,7 @@ function writeMembers(writer: Writer, value: any, margin: string): string {
   if (writer.open.includes(value)) return morph_throw_type_error("Converting circular structure to JSON");
   append(writer.open, value);
   const inner = margin + writer.gap;
-  const isList = isArray(value);
+  const isList = isArray(value) || isArrayProxy(value);
   let members = "";
   if (isList) {
     const length = value.length;

@@ -1,5 +1,7 @@
 import { abs, argumentCount, define, toNumeric, trunc } from "morph:intrinsics";
 import {
+  morph_number_format,
+  morph_number_format_new,
   morph_number_to_exponential,
   morph_number_to_fixed,
   morph_number_to_precision,
@@ -121,7 +123,8 @@ export class Number {
     return thisNumber(this, "valueOf");
   }
 
-  toLocaleString(): string {
-    throw new Error("Number.prototype.toLocaleString is not supported yet; format the number with toFixed instead");
+  toLocaleString(locales?: unknown, options?: unknown): string {
+    const value = thisNumber(this, "toLocaleString");
+    return morph_number_format(morph_number_format_new(locales, options), value);
   }
 }

@@ -5,7 +5,6 @@ import {
   define,
   elementAt,
   getOwn,
-  getPrototype,
   hasOwn,
   isArray,
   isObject,
@@ -13,17 +12,13 @@ import {
   setPrototype,
   toKey,
 } from "morph:intrinsics";
-import {
-  morph_array_reserve,
-  morph_is_restricted,
-  morph_own_keys,
-  morph_own_names,
-  morph_restrict,
-  morph_throw_type_error,
-} from "morph:runtime";
+import { morph_array_reserve, morph_own_keys, morph_throw_type_error } from "morph:runtime";
 import { requireEntry } from "../collections/map.ts";
+import { isDate } from "../date/date.ts";
 import { isError } from "../error/error.ts";
 import { requireCallable, requireObjectCoercible, sameValue, toObject, unbox } from "../protocols/coercion.ts";
+import { isArrayProxy, isProxy, prototypeOf } from "../proxy/detection.ts";
+import { visitEnumerable } from "../proxy/listing.ts";
 import { toStringTag } from "../symbol/symbol.ts";
 import {
   type Descriptor,
@@ -32,10 +27,14 @@ import {
   SEALED,
   defineOrThrow,
   describeProperty,
+  enumerableNames,
   isEnumerable,
+  isRestricted,
   ownKeys,
+  ownNames,
   ownSymbols,
   requirePrototype,
+  restrict,
   toDescriptor,
 } from "./properties.ts";
 
@@ -47,6 +46,11 @@ function requireValue(value: unknown): any {
 
 function assignFrom(target: any, source: unknown): void {
   if (source === undefined || source === null) return;
+  if (isProxy(source)) {
+    return visitEnumerable(source, true, (key: PropertyKey): void => {
+      target[key] = getOwn(source, key);
+    });
+  }
   const symbols = ownSymbols(source);
   for (const key of morph_own_keys(source)) if (hasOwn(source, key)) target[key] = getOwn(source, key);
   for (const key of symbols) if (isEnumerable(source, key)) target[key] = getOwn(source, key);
@@ -66,9 +70,10 @@ function defineAll(target: object, properties: unknown): void {
 }
 
 function builtinTag(value: unknown): string {
-  if (isArray(value)) return "Array";
+  if (isArray(value) || isArrayProxy(value)) return "Array";
   if (typeof value === "function") return "Function";
   if (isError(value)) return "Error";
+  if (isDate(value)) return "Date";
   if (value instanceof RegExp) return "RegExp";
   const primitive = isObject(value) ? unbox(value) : value;
   if (typeof primitive === "string") return "String";
@@ -104,7 +109,7 @@ export class Object {
   }
 
   static getOwnPropertyNames(target: unknown): string[] {
-    return morph_own_names(requireValue(target));
+    return ownNames(requireValue(target));
   }
 
   static getOwnPropertySymbols(target: unknown): symbol[] {
@@ -120,12 +125,12 @@ export class Object {
   }
 
   static preventExtensions(target: unknown): unknown {
-    if (isObject(target)) morph_restrict(target, INEXTENSIBLE);
+    if (isObject(target)) restrict(target, INEXTENSIBLE);
     return target;
   }
 
   static seal(target: unknown): unknown {
-    if (isObject(target)) morph_restrict(target, SEALED);
+    if (isObject(target)) restrict(target, SEALED);
     return target;
   }
 
@@ -148,12 +153,12 @@ export class Object {
   }
 
   static freeze(target: unknown): unknown {
-    if (isObject(target)) morph_restrict(target, FROZEN);
+    if (isObject(target)) restrict(target, FROZEN);
     return target;
   }
 
   static getPrototypeOf(target: unknown): object | null {
-    return getPrototype(requireValue(target));
+    return prototypeOf(requireValue(target));
   }
 
   static setPrototypeOf(target: unknown, prototype: unknown): unknown {
@@ -164,24 +169,25 @@ export class Object {
   }
 
   static isExtensible(target: unknown): boolean {
-    return isObject(target) && !morph_is_restricted(target, INEXTENSIBLE);
+    return isObject(target) && !isRestricted(target, INEXTENSIBLE);
   }
 
   static isFrozen(target: unknown): boolean {
-    return !isObject(target) || morph_is_restricted(target, FROZEN);
+    return !isObject(target) || isRestricted(target, FROZEN);
   }
 
   static isSealed(target: unknown): boolean {
-    return !isObject(target) || morph_is_restricted(target, SEALED);
+    return !isObject(target) || isRestricted(target, SEALED);
   }
 
   static keys(target: unknown): string[] {
-    return morph_own_keys(requireValue(target));
+    return enumerableNames(requireValue(target));
   }
 
   static entries(target: unknown): unknown[] {
     const keys = morph_own_keys(requireValue(target));
     const entries: unknown[] = [];
+    if (isProxy(target)) visitEnumerable(target, false, (key: string) => append(entries, [key, getOwn(target, key)]));
     morph_array_reserve(entries, keys.length);
     // A getter may delete a later property.
     for (const key of keys) if (hasOwn(target, key)) append(entries, [key, getOwn(target, key)]);
@@ -202,6 +208,7 @@ export class Object {
   static values(target: unknown): unknown[] {
     const keys = morph_own_keys(requireValue(target));
     const values: unknown[] = [];
+    if (isProxy(target)) visitEnumerable(target, false, (key: string) => append(values, getOwn(target, key)));
     morph_array_reserve(values, keys.length);
     for (const key of keys) if (hasOwn(target, key)) append(values, getOwn(target, key));
     return values;
@@ -228,7 +235,7 @@ export class Object {
   isPrototypeOf(value: unknown): boolean {
     if (!isObject(value)) return false;
     requireValue(this);
-    for (let parent = getPrototype(value); parent !== null; parent = getPrototype(parent)) {
+    for (let parent = prototypeOf(value); parent !== null; parent = prototypeOf(parent)) {
       if (parent === this) return true;
     }
     return false;

@@ -2,15 +2,21 @@
 
 import { append, getOwn, isObject } from "morph:intrinsics";
 import {
+  morph_is_restricted,
+  morph_own_keys,
   morph_own_names,
   morph_own_symbol_at,
   morph_own_symbol_count,
   morph_property_accessor,
   morph_property_attributes,
   morph_property_define,
+  morph_restrict,
   morph_throw_type_error,
 } from "morph:runtime";
 import { describe } from "../protocols/coercion.ts";
+import { isProxy } from "../proxy/detection.ts";
+import { enumerableKeys, isProxyRestricted, restrictProxy } from "../proxy/listing.ts";
+import { proxyDefine, proxyDescribe, proxyOwnKeys, throwFalsish } from "../proxy/traps.ts";
 
 // Attributes, as the runtime numbers them.
 export const ABSENT = -1;
@@ -38,13 +44,43 @@ export interface Descriptor {
   setter: unknown;
 }
 
+/** A primitive key as a trap gets it. */
+export function trapKey(key: PropertyKey): string | symbol {
+  return typeof key === "symbol" ? key : `${key}`;
+}
+
+export function restrict(target: object, level: number): void {
+  if (isProxy(target)) restrictProxy(target, level);
+  else morph_restrict(target, level);
+}
+
+export function isRestricted(target: object, level: number): boolean {
+  return isProxy(target) ? isProxyRestricted(target, level) : morph_is_restricted(target, level);
+}
+
+export function enumerableNames(target: unknown): string[] {
+  return isProxy(target) ? enumerableKeys(target) : morph_own_keys(target);
+}
+
+export function ownNames(target: unknown): string[] {
+  if (!isProxy(target)) return morph_own_names(target);
+  const names: string[] = [];
+  for (const key of proxyOwnKeys(target)) if (typeof key === "string") append(names, key);
+  return names;
+}
+
 export function isEnumerable(target: unknown, key: PropertyKey): boolean {
+  if (isProxy(target)) return proxyDescribe(target, trapKey(key))?.enumerable === true;
   const attributes = morph_property_attributes(target, key);
   return attributes !== ABSENT && (attributes & ENUMERABLE) !== 0;
 }
 
 export function ownSymbols(target: unknown): symbol[] {
   const symbols: symbol[] = [];
+  if (isProxy(target)) {
+    for (const key of proxyOwnKeys(target)) if (typeof key === "symbol") append(symbols, key);
+    return symbols;
+  }
   const count = morph_own_symbol_count(target);
   for (let index = 0; index < count; index++) {
     const key = morph_own_symbol_at(target, index);
@@ -54,10 +90,12 @@ export function ownSymbols(target: unknown): symbol[] {
 }
 
 export function ownKeys(target: unknown): (string | symbol)[] {
+  if (isProxy(target)) return proxyOwnKeys(target);
   return [...morph_own_names(target), ...ownSymbols(target)];
 }
 
 export function describeProperty(target: unknown, key: PropertyKey): object | undefined {
+  if (isProxy(target)) return proxyDescribe(target, trapKey(key));
   const attributes = morph_property_attributes(target, key);
   if (attributes === ABSENT) return undefined;
   const enumerable = (attributes & ENUMERABLE) !== 0;
@@ -111,14 +149,35 @@ export function toDescriptor(value: unknown): Descriptor {
   return descriptor;
 }
 
+/** With a default for each field that was not given. */
+export function completeDescriptor({ fields, attributes, value, getter, setter }: Descriptor): object {
+  const enumerable = (attributes & ENUMERABLE) !== 0;
+  const configurable = (attributes & CONFIGURABLE) !== 0;
+  if ((fields & (HAS_GETTER | HAS_SETTER)) !== 0) return { get: getter, set: setter, enumerable, configurable };
+  return { value, writable: (attributes & WRITABLE) !== 0, enumerable, configurable };
+}
+
+function fromDescriptor({ fields, attributes, value, getter, setter }: Descriptor): object {
+  const result: any = {};
+  if ((fields & HAS_VALUE) !== 0) result.value = value;
+  if ((fields & WRITABLE) !== 0) result.writable = (attributes & WRITABLE) !== 0;
+  if ((fields & HAS_GETTER) !== 0) result.get = getter;
+  if ((fields & HAS_SETTER) !== 0) result.set = setter;
+  if ((fields & ENUMERABLE) !== 0) result.enumerable = (attributes & ENUMERABLE) !== 0;
+  if ((fields & CONFIGURABLE) !== 0) result.configurable = (attributes & CONFIGURABLE) !== 0;
+  return result;
+}
+
 /** False if the object or the existing property forbids it. */
 export function tryDefine(target: object, key: PropertyKey, descriptor: Descriptor): boolean {
+  if (isProxy(target)) return proxyDefine(target, trapKey(key), fromDescriptor(descriptor));
   const { fields, attributes, value, getter, setter } = descriptor;
   return morph_property_define(target, key, fields, attributes, value, getter, setter);
 }
 
 export function defineOrThrow(target: object, key: PropertyKey, descriptor: Descriptor): void {
   if (tryDefine(target, key, descriptor)) return;
+  if (isProxy(target)) throwFalsish("defineProperty", key);
   if (morph_property_attributes(target, key) !== ABSENT) {
     morph_throw_type_error(`Cannot redefine property: ${describe(key)}`);
   }

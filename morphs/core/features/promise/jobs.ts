@@ -6,11 +6,15 @@ import { morph_array_remove_range } from "morph:runtime";
 import { TypeError } from "../error/error.ts";
 
 export type Job = () => void;
+/** Tells whether it has dealt with the rejection. */
+type RejectionHandler = (reason: unknown, promise: unknown) => boolean;
 
 /** How many finished jobs are dropped at once. */
 const BATCH = 64;
 
-// Both stay `undefined` in a program without promises, which makes `runJobs` empty.
+// All stay `undefined` in a program without promises or timers, which makes `runJobs` empty.
+let eventLoop: Job | undefined;
+let rejectionHandler: RejectionHandler | undefined;
 let jobs: Job[] | undefined;
 let rejectionChecks: Job[] | undefined;
 
@@ -24,7 +28,24 @@ export function checkWhenIdle(check: Job): void {
   append((rejectionChecks ??= []), check);
 }
 
-export function runJobs(): void {
+/** `loop` takes over once the first microtasks have run, and checks for rejections itself. */
+export function setEventLoop(loop: Job): void {
+  eventLoop = loop;
+}
+
+export function setRejectionHandler(handler: RejectionHandler): void {
+  rejectionHandler = handler;
+}
+
+export function reportRejection(reason: unknown, promise: unknown): void {
+  if (rejectionHandler === undefined || !rejectionHandler(reason, promise)) throw reason;
+}
+
+export function hasMicrotasks(): boolean {
+  return jobs !== undefined && jobs.length > 0;
+}
+
+export function runMicrotasks(): void {
   const queue = jobs;
   while (queue !== undefined && queue.length > 0) {
     let started = 0;
@@ -34,10 +55,19 @@ export function runJobs(): void {
       morph_array_remove_range(queue, 0, started);
     }
   }
+}
+
+export function checkRejections(): void {
   const checks = rejectionChecks;
   if (checks === undefined) return;
   rejectionChecks = undefined;
   for (let index = 0; index < checks.length; index++) elementAt(checks, index)();
+}
+
+export function runJobs(): void {
+  runMicrotasks();
+  if (eventLoop === undefined) checkRejections();
+  else eventLoop();
 }
 
 export function queueMicrotask(callback: unknown): void {

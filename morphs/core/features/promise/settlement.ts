@@ -7,7 +7,7 @@ import { append, call, elementAt, hasOwn, isObject, wellKnownSymbol } from "morp
 import { morph_throw_type_error } from "morph:runtime";
 import { TypeError } from "../error/error.ts";
 import { type Callback, describe } from "../protocols/coercion.ts";
-import { type Job, checkWhenIdle, enqueue } from "./jobs.ts";
+import { type Job, checkWhenIdle, enqueue, reportRejection } from "./jobs.ts";
 import { Promise } from "./promise.ts";
 
 export const PENDING = 0;
@@ -71,7 +71,7 @@ export function rejectPromise(promise: any, reason: unknown): void {
   promise[reasonSlot] = reason;
   if (promise[handledSlot]) return releaseReactions(promise);
   checkWhenIdle(() => {
-    if (!promise[handledSlot]) throw promise[reasonSlot];
+    if (!promise[handledSlot]) reportRejection(promise[reasonSlot], promise);
   });
 }
 

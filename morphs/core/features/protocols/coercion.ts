@@ -103,24 +103,29 @@ export function toObject(value: unknown): any {
   return wrapper;
 }
 
+function throwNoPrimitive(): never {
+  return morph_throw_type_error("Cannot convert object to primitive value");
+}
+
+export function ordinaryToPrimitive(object: any, hint: "default" | "number" | "string"): any {
+  const preferred = hint === "string" ? object.toString : object.valueOf;
+  if (typeof preferred === "function") {
+    const result = call(preferred, object);
+    if (!isObject(result)) return result;
+  }
+  const other = hint === "string" ? object.valueOf : object.toString;
+  if (typeof other === "function") {
+    const result = call(other, object);
+    if (!isObject(result)) return result;
+  }
+  return throwNoPrimitive();
+}
+
 export function toPrimitive(value: any, hint: "default" | "number" | "string"): any {
   if (!isObject(value)) return value;
   const object: any = value;
   const exotic = object[toPrimitiveKey];
-  if (exotic !== undefined && exotic !== null) {
-    const result = call(requireCallable(exotic), object, hint);
-    if (!isObject(result)) return result;
-  } else {
-    const preferred = hint === "string" ? object.toString : object.valueOf;
-    if (typeof preferred === "function") {
-      const result = call(preferred, object);
-      if (!isObject(result)) return result;
-    }
-    const other = hint === "string" ? object.valueOf : object.toString;
-    if (typeof other === "function") {
-      const result = call(other, object);
-      if (!isObject(result)) return result;
-    }
-  }
-  return morph_throw_type_error("Cannot convert object to primitive value");
+  if (exotic === undefined || exotic === null) return ordinaryToPrimitive(object, hint);
+  const result = call(requireCallable(exotic), object, hint);
+  return isObject(result) ? throwNoPrimitive() : result;
 }

@@ -3,9 +3,12 @@
 import { define, elementAt, getOwn } from "morph:intrinsics";
 import { morph_enumerate_keys, morph_own_keys, morph_restrict } from "morph:runtime";
 import { FROZEN, isEnumerable, ownSymbols } from "../object/properties.ts";
+import { isProxy } from "../proxy/detection.ts";
+import { inheritedKeys } from "../proxy/listing.ts";
+import { proxyOwnKeys } from "../proxy/traps.ts";
 
 export function enumerateKeys(value: unknown): string[] {
-  return morph_enumerate_keys(value);
+  return isProxy(value) ? inheritedKeys(value) : morph_enumerate_keys(value);
 }
 
 function isExcluded(key: string | symbol, excluded: unknown[]): boolean {
@@ -18,7 +21,8 @@ function isExcluded(key: string | symbol, excluded: unknown[]): boolean {
 
 export function objectRest(source: unknown, excluded: unknown[]): object {
   const result = {};
-  const symbols = ownSymbols(source);
+  // The runtime lists no keys for a proxy, so all of its keys take the second loop.
+  const symbols = isProxy(source) ? proxyOwnKeys(source) : ownSymbols(source);
   for (const key of morph_own_keys(source)) {
     if (!isExcluded(key, excluded) && isEnumerable(source, key)) define(result, key, getOwn(source, key), 7);
   }

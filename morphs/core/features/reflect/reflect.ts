@@ -11,7 +11,6 @@ import {
 } from "morph:intrinsics";
 import {
   morph_is_constructor,
-  morph_is_restricted,
   morph_property_accessor,
   morph_property_attributes,
   morph_reflect_construct,
@@ -26,12 +25,23 @@ import {
   INEXTENSIBLE,
   WRITABLE,
   describeProperty,
+  isRestricted,
   ownKeys,
   requirePrototype,
   toDescriptor,
+  trapKey,
   tryDefine,
 } from "../object/properties.ts";
 import { describe, requireCallable } from "../protocols/coercion.ts";
+import { isProxy, prototypeOf } from "../proxy/detection.ts";
+import {
+  proxyDelete,
+  proxyDescribe,
+  proxyGet,
+  proxyPreventExtensions,
+  proxySet,
+  proxySetPrototype,
+} from "../proxy/traps.ts";
 import { toStringTag } from "../symbol/symbol.ts";
 
 function requireTarget(target: unknown, method: string): any {
@@ -42,23 +52,32 @@ function requireConstructor(value: unknown): any {
   return morph_is_constructor(value) ? value : morph_throw_type_error(`${describe(value)} is not a constructor`);
 }
 
-/** The first object in the chain that has the property. */
+/** The first object in the chain that has the property or is a proxy. */
 function findHolder(target: object, key: PropertyKey): object | null {
   let holder: object | null = target;
-  while (holder !== null && !hasOwn(holder, key)) holder = getPrototype(holder);
+  while (holder !== null && !isProxy(holder) && !hasOwn(holder, key)) holder = getPrototype(holder);
   return holder;
 }
 
 function getWithReceiver(target: object, key: PropertyKey, receiver: unknown): unknown {
   const holder = findHolder(target, key);
   if (holder === null) return undefined;
+  if (isProxy(holder)) return proxyGet(holder, trapKey(key), receiver);
   if ((morph_property_attributes(holder, key) & ACCESSOR) === 0) return getOwn(holder, key);
   const getter: any = morph_property_accessor(holder, key, false);
   return getter === undefined ? undefined : call(getter, receiver);
 }
 
+/** As far as assignment cares. */
+function trappedAttributes(proxy: object, key: PropertyKey): number {
+  const descriptor = proxyDescribe(proxy, trapKey(key));
+  if (descriptor === undefined) return ABSENT;
+  return descriptor.writable ? WRITABLE : 0;
+}
+
 function setWithReceiver(target: object, key: PropertyKey, value: unknown, receiver: unknown): boolean {
   const holder = findHolder(target, key);
+  if (isProxy(holder)) return proxySet(holder, trapKey(key), value, receiver);
   const inherited = holder === null ? WRITABLE : morph_property_attributes(holder, key);
   if ((inherited & ACCESSOR) !== 0) {
     const setter: any = morph_property_accessor(holder, key, true);
@@ -66,7 +85,7 @@ function setWithReceiver(target: object, key: PropertyKey, value: unknown, recei
     return setter !== undefined;
   }
   if ((inherited & WRITABLE) === 0 || !isObject(receiver)) return false;
-  const own = morph_property_attributes(receiver, key);
+  const own = isProxy(receiver) ? trappedAttributes(receiver, key) : morph_property_attributes(receiver, key);
   if (own === ABSENT) {
     return tryDefine(receiver, key, toDescriptor({ value, writable: true, enumerable: true, configurable: true }));
   }
@@ -81,6 +100,7 @@ export const Reflect = {
   deleteProperty(target: unknown, key: unknown): boolean {
     const object = requireTarget(target, "deleteProperty");
     const name = toKey(key);
+    if (isProxy(object)) return proxyDelete(object, trapKey(name));
     const attributes = morph_property_attributes(object, name);
     return attributes === ABSENT || ((attributes & CONFIGURABLE) !== 0 && delete object[name]);
   },
@@ -105,7 +125,7 @@ export const Reflect = {
   },
 
   getPrototypeOf(target: unknown): object | null {
-    return getPrototype(requireTarget(target, "getPrototypeOf"));
+    return prototypeOf(requireTarget(target, "getPrototypeOf"));
   },
 
   has(target: unknown, key: unknown): boolean {
@@ -114,7 +134,7 @@ export const Reflect = {
   },
 
   isExtensible(target: unknown): boolean {
-    return !morph_is_restricted(requireTarget(target, "isExtensible"), INEXTENSIBLE);
+    return !isRestricted(requireTarget(target, "isExtensible"), INEXTENSIBLE);
   },
 
   ownKeys(target: unknown): (string | symbol)[] {
@@ -122,6 +142,7 @@ export const Reflect = {
   },
 
   preventExtensions(target: unknown): boolean {
+    if (isProxy(target)) return proxyPreventExtensions(target);
     morph_restrict(requireTarget(target, "preventExtensions"), INEXTENSIBLE);
     return true;
   },
@@ -133,8 +154,9 @@ export const Reflect = {
   setPrototypeOf(target: unknown, prototype: unknown): boolean {
     const object = requireTarget(target, "setPrototypeOf");
     const parent = requirePrototype(prototype);
+    if (isProxy(object)) return proxySetPrototype(object, parent);
     if (getPrototype(object) === parent) return true;
-    if (morph_is_restricted(object, INEXTENSIBLE)) return false;
+    if (isRestricted(object, INEXTENSIBLE)) return false;
     for (let ancestor = parent; ancestor !== null; ancestor = getPrototype(ancestor)) {
       if (ancestor === object) return false;
     }

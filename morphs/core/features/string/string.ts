@@ -12,12 +12,16 @@ import {
   trunc,
 } from "morph:intrinsics";
 import {
+  morph_collator_compare,
+  morph_collator_new,
   morph_string_from_unit,
+  morph_text_collate,
   morph_text_from_code_point,
   morph_text_has_at,
   morph_text_index_of,
   morph_text_is_well_formed,
   morph_text_last_index_of,
+  morph_text_normalize,
   morph_text_pad,
   morph_text_repeat,
   morph_text_slice,
@@ -258,12 +262,21 @@ export class String {
     return morph_text_to_upper_case(thisText(this, "String.prototype.toLocaleUpperCase"));
   }
 
-  localeCompare(_other: unknown): number {
-    return unsupported("String.prototype.localeCompare", "compare code units with < and > instead");
+  localeCompare(other: unknown, locales?: unknown, options?: unknown): number {
+    const left = thisText(this, "String.prototype.localeCompare");
+    const right = `${other}`;
+    if (locales === undefined && options === undefined) return morph_text_collate(left, right);
+    return morph_collator_compare(morph_collator_new(locales, options), left, right);
   }
 
-  normalize(): string {
-    return unsupported("String.prototype.normalize", "normalise the text before the program reads it");
+  normalize(form?: unknown): string {
+    const text = thisText(this, "String.prototype.normalize");
+    const name = form === undefined ? "NFC" : `${form}`;
+    const composes = name === "NFC" || name === "NFKC";
+    if (!composes && name !== "NFD" && name !== "NFKD") {
+      return morph_throw_range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD.");
+    }
+    return morph_text_normalize(text, composes, name.length === "NFKC".length);
   }
 
   isWellFormed(): boolean {

@@ -2,6 +2,7 @@ import { argumentCount, define, getOwn, hasOwn, isArray, isObject, isTypedArray 
 import { morph_buffer_copy, morph_buffer_length, morph_own_keys, morph_throw_type_error } from "morph:runtime";
 import { Map, mapTable } from "../collections/map.ts";
 import { Set, setTable } from "../collections/set.ts";
+import { timeSlot } from "../date/date.ts";
 import {
   Error,
   EvalError,
@@ -15,6 +16,7 @@ import {
 import { Generator } from "../generator/generator.ts";
 import { isPromise } from "../promise/settlement.ts";
 import { describe, toObject, unbox } from "../protocols/coercion.ts";
+import { isProxy } from "../proxy/detection.ts";
 import { ArrayBuffer, bytesSlot } from "../typed_array/array_buffer.ts";
 import { bufferOf } from "../typed_array/construction.ts";
 
@@ -51,6 +53,7 @@ function emptyError(source: any): Error {
 /** A copy of an object that holds no other objects, or `undefined` for any other. */
 function cloneLeaf(source: any): object | undefined {
   if (source instanceof RegExp) return new RegExp(source.source, source.flags);
+  if (hasOwn(source, timeSlot)) return new Date(source[timeSlot]);
   if (hasOwn(source, bytesSlot)) {
     const length = morph_buffer_length(source[bytesSlot]);
     const copy: any = new ArrayBuffer(length);
@@ -74,7 +77,7 @@ function remember(source: object, copy: any, copies: Map): any {
 }
 
 function clone(value: unknown, copies: Map): unknown {
-  if (typeof value === "symbol" || typeof value === "function") return refuse(describe(value));
+  if (typeof value === "symbol" || typeof value === "function" || isProxy(value)) return refuse(describe(value));
   if (!isObject(value)) return value;
   const source: any = value;
   const known = copies.get(source);

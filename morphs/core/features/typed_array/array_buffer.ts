@@ -6,6 +6,7 @@ import {
   morph_throw_range_error,
   morph_throw_type_error,
 } from "morph:runtime";
+import { isDataView } from "../data_view/data_view.ts";
 import { MAX_SAFE_INTEGER, relativeEnd, relativeIndex, toIntegerOrInfinity } from "../protocols/coercion.ts";
 import { speciesOf } from "../protocols/construction.ts";
 import { species, toStringTag } from "../symbol/symbol.ts";
@@ -27,7 +28,7 @@ export class ArrayBuffer {
   }
 
   static isView(value: unknown): boolean {
-    return isTypedArray(value);
+    return isTypedArray(value) || isDataView(value);
   }
 
   static get [species](): unknown {

@@ -1,30 +1,22 @@
-import { appendRange, argumentCount, define, elementAt, isTypedArray, trunc } from "morph:intrinsics";
+import { appendRange, apply, argumentCount, define, elementAt, floor, isTypedArray } from "morph:intrinsics";
 import {
-  morph_inspect,
+  morph_clock_steady,
+  morph_process_architecture,
   morph_process_arguments,
   morph_process_environment,
-  morph_process_exit,
-  morph_process_set_status,
+  morph_process_folder,
+  morph_process_id,
+  morph_process_resident_bytes,
   morph_stream_is_terminal,
   morph_stream_write,
 } from "morph:runtime";
-import { queueMicrotask } from "../../../core/features/promise/jobs.ts";
+import { elapsed } from "../performance/performance.ts";
+import { enqueueTick } from "../timers/loop.ts";
+import { requireFunction, withCode, wrongType } from "./errors.ts";
+import { addListener, exit, getExitCode, removeListener, setExitCode } from "./lifetime.ts";
 
 let argv: string[] | undefined;
 let env: Record<string, string> | undefined;
-let exitCode: number | undefined;
-
-function withCode(error: Error, code: string): Error {
-  define(error, "code", code, 7);
-  return error;
-}
-
-function wrongType(argument: string, expected: string, value: unknown): Error {
-  const shown = morph_inspect(value, -1, 0);
-  const received = value === undefined || value === null ? shown : `type ${typeof value} (${shown})`;
-  const message = `The "${argument}" argument must be of type ${expected}. Received ${received}`;
-  return withCode(new TypeError(message), "ERR_INVALID_ARG_TYPE");
-}
 
 function readArguments(): string[] {
   const given = morph_process_arguments();
@@ -40,23 +32,6 @@ function readEnvironment(): Record<string, string> {
   return variables;
 }
 
-function toExitCode(code: unknown): number | undefined {
-  if (code === undefined || code === null) return undefined;
-  const number = typeof code === "string" && code !== "" && +code === +code ? +code : code;
-  if (typeof number !== "number") throw wrongType("code", "number", code);
-  if (number - trunc(number) !== 0) {
-    const message = `The value of "code" is out of range. It must be an integer. Received ${number}`;
-    throw withCode(new RangeError(message), "ERR_OUT_OF_RANGE");
-  }
-  return number | 0;
-}
-
-function setExitCode(code: unknown): void {
-  const status = toExitCode(code);
-  exitCode = status;
-  morph_process_set_status(status ?? 0);
-}
-
 function write(stream: number, chunk: unknown, encoding: unknown, callback: unknown): boolean {
   if (typeof chunk === "string") {
     if (typeof encoding === "string" && encoding !== "utf8" && encoding !== "utf-8") {
@@ -67,7 +42,7 @@ function write(stream: number, chunk: unknown, encoding: unknown, callback: unkn
   }
   morph_stream_write(stream, chunk);
   const written = typeof encoding === "function" ? encoding : callback;
-  if (typeof written === "function") queueMicrotask(() => written(null));
+  if (typeof written === "function") enqueueTick(() => written(null));
   return true;
 }
 
@@ -95,10 +70,84 @@ const stderr = {
   },
 };
 
+/** A class that may be called is the one way to give a package's function members. @callable */
+class hrtime {
+  constructor(earlier?: [number, number]) {
+    const now = morph_clock_steady();
+    const whole = floor(now / 1e3);
+    const seconds = whole - (earlier?.[0] ?? 0);
+    const nanoseconds = floor((now - whole * 1e3) * 1e6) - (earlier?.[1] ?? 0);
+    return nanoseconds < 0 ? [seconds - 1, nanoseconds + 1e9] : [seconds, nanoseconds];
+  }
+
+  static bigint(): bigint {
+    return BigInt(floor(morph_clock_steady() * 1e6));
+  }
+}
+
+/** @callable */
+class memoryUsage {
+  constructor() {
+    const rss = morph_process_resident_bytes();
+    return { rss, heapTotal: rss, heapUsed: rss, external: 0, arrayBuffers: 0 };
+  }
+
+  static rss(): number {
+    return morph_process_resident_bytes();
+  }
+}
+
+function on(this: unknown, event: unknown, listener: unknown): unknown {
+  addListener(event, listener, false);
+  return this;
+}
+
+function off(this: unknown, event: unknown, listener: unknown): unknown {
+  removeListener(event, listener);
+  return this;
+}
+
 /** @enumerable */
 export const process = {
   stdout,
   stderr,
+  platform: "linux",
+  hrtime,
+  memoryUsage,
+  on,
+  off,
+  addListener: on,
+  removeListener: off,
+
+  once(event: unknown, listener: unknown): unknown {
+    addListener(event, listener, true);
+    return this;
+  },
+
+  nextTick(callback: unknown, ...values: unknown[]): void {
+    const action = requireFunction(callback, "callback");
+    enqueueTick((): void => {
+      apply(action, undefined, values);
+    });
+  },
+
+  cwd(): string {
+    const folder = morph_process_folder();
+    if (folder !== undefined) return folder;
+    throw withCode(new Error("ENOENT: no such file or directory, uv_cwd"), "ENOENT");
+  },
+
+  uptime(): number {
+    return elapsed() / 1e3;
+  },
+
+  get arch(): string {
+    return morph_process_architecture();
+  },
+
+  get pid(): number {
+    return morph_process_id();
+  },
 
   get argv(): string[] {
     const list = argv ?? readArguments();
@@ -121,7 +170,7 @@ export const process = {
   },
 
   get exitCode(): number | undefined {
-    return exitCode;
+    return getExitCode();
   },
 
   set exitCode(code: unknown) {
@@ -130,7 +179,7 @@ export const process = {
 
   exit(code: unknown): never {
     if (argumentCount() > 0) setExitCode(code);
-    return morph_process_exit();
+    return exit();
   },
 };
 

@@ -6,6 +6,7 @@ use super::guarded::is_guarded;
 use super::key::{Key, number_index};
 use super::lookup::{Location, Own, accessors, lookup, throw_unlinked};
 use super::prototype::prototype_of;
+use super::proxy::{self, Operation};
 use super::refusal::{Attempt, Failure, or_false, or_throw};
 use super::shape::{Budget, Integrity, Shape};
 use super::storage;
@@ -46,9 +47,26 @@ pub(crate) fn get_keyed(start: Value, key: Key, receiver: Value) -> Result<Owned
     }
     match find(start, key) {
         Some((holder, own)) => own.read(holder, key, receiver),
-        None if key.is_private() => Err(throw_undeclared(key, false)),
+        None => get_absent(start, key, receiver),
+    }
+}
+
+/// What a read gives that [`find`] found nothing for.
+#[inline(never)]
+pub(super) fn get_absent(start: Value, key: Key, receiver: Value) -> Result<Owned> {
+    if key.is_private() {
+        return Err(throw_undeclared(key, false));
+    }
+    match proxy::at_end_of_chain(start) {
+        Some(proxy) => proxy::intercept(Operation::Get, proxy, &[key.value, receiver]),
         None => Ok(Owned::UNDEFINED),
     }
+}
+
+/// Whether a proxy's traps decide about this own property.
+#[inline]
+pub(super) fn is_trapped(object: Value, key: Key) -> bool {
+    proxy::is_proxy(object) && !key.is_private()
 }
 
 /// The array or typed array, and the index, of an access that may be to a dense element.
@@ -87,6 +105,7 @@ pub fn get_own(receiver: Value, key: Value) -> Result<Owned> {
     }
     Key::with(key, |key| match lookup(receiver, key) {
         Some(own) => own.read(receiver, key, receiver),
+        None if is_trapped(receiver, key) => get_absent(receiver, key, receiver),
         None => Ok(Owned::UNDEFINED),
     })
 }
@@ -110,7 +129,10 @@ pub fn has(object: Value, key: Value) -> Result<bool> {
             &object,
         ]));
     }
-    Key::with(key, |key| Ok(find(object, key).is_some()))
+    Key::with(key, |key| match proxy::reached(object, key) {
+        Some(proxy) => proxy::ask(Operation::Has, proxy, key.value),
+        None => Ok(find(object, key).is_some()),
+    })
 }
 
 #[cold]
@@ -120,7 +142,13 @@ fn throw_not_object() -> Thrown {
 
 pub fn has_own(value: Value, key: Value) -> Result<bool> {
     Key::with(key, |key| {
-        if value.is_nullish() { Err(throw_not_object()) } else { Ok(lookup(value, key).is_some()) }
+        if value.is_nullish() {
+            Err(throw_not_object())
+        } else if is_trapped(value, key) {
+            proxy::ask(Operation::HasOwn, value, key.value)
+        } else {
+            Ok(lookup(value, key).is_some())
+        }
     })
 }
 
@@ -213,6 +241,11 @@ pub(crate) fn attempt_set(
     receiver: Value,
     budget: Budget,
 ) -> Attempt {
+    if let Some(proxy) = proxy::reached(start, key) {
+        return Ok(
+            proxy::intercept(Operation::Set, proxy, &[key.value, value, receiver]).map(drop)?
+        );
+    }
     let found = match lookup(start, key) {
         Some(own) => Some((start, own)),
         None if key.is_private() => return Err(throw_undeclared(key, true).into()),
@@ -264,6 +297,9 @@ pub fn try_set(object: Value, key: Value, value: Value, receiver: Value) -> Resu
 }
 
 fn attempt_delete(object: Value, key: Key) -> Attempt {
+    if is_trapped(object, key) {
+        return Ok(proxy::ask(Operation::Delete, object, key.value).map(drop)?);
+    }
     let Some(own) = lookup(object, key) else { return Ok(()) };
     let is_element = matches!(own.location, Location::Element(_));
     if !own.has(attribute::CONFIGURABLE) || (is_element && object.is_typed_array()) {

@@ -5,11 +5,12 @@
 
 use morph_abi::{Kind, PROPERTY_CACHE_SIZE, attribute, shape_flag};
 
-use super::access::{attempt_set, find, find_guard, throw_undeclared};
+use super::access::{attempt_set, find, find_guard, get_absent};
 use super::key::Key;
 use super::lookup::{Location, Own, lookup};
 use super::place::Place;
 use super::prototype::stored_prototype;
+use super::proxy;
 use super::refusal::or_throw;
 use super::shape::{Budget, Shape, Storage};
 use super::storage;
@@ -106,11 +107,7 @@ fn get_uncached(receiver: Value, key: Value, site: Site) -> Result<Owned> {
     }
     let key = Key::named(key);
     let Some((holder, own)) = find(receiver, key) else {
-        return if key.is_private() {
-            Err(throw_undeclared(key, false))
-        } else {
-            Ok(Owned::UNDEFINED)
-        };
+        return get_absent(receiver, key, receiver);
     };
     if let Some(place) = cacheable_place(own) {
         if holder == receiver {
@@ -138,17 +135,15 @@ pub extern "C" fn morph_set_named(receiver: Value, key: Value, value: Value, sit
 #[inline(never)]
 fn add_or_set_uncached(receiver: Value, key: Value, value: Value, site: Site) -> Result<()> {
     let key = Key::named(key);
-    if receiver.is_object()
-        && site.0.lacking == receiver.word()
-        && find_guard(receiver, key).is_none()
-    {
+    let is_ordinary = receiver.is_object() && proxy::reached(receiver, key).is_none();
+    if is_ordinary && site.0.lacking == receiver.word() && find_guard(receiver, key).is_none() {
         storage::add_field(receiver, site.0.related.word, site.0.related.place, value.owned());
         return Ok(());
     }
     if receiver.is_nullish() {
         return Err(error::throw_nullish_access(receiver, key.value, true));
     }
-    if receiver.is_object() && set_and_remember(receiver, key, value, site) {
+    if is_ordinary && set_and_remember(receiver, key, value, site) {
         return Ok(());
     }
     or_throw(attempt_set(receiver, key, value, receiver, Budget::NAMED), receiver, key.value)

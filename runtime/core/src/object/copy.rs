@@ -9,6 +9,7 @@ use super::define::define;
 use super::key::Key;
 use super::lookup::lookup;
 use super::place::Place;
+use super::proxy::{self, Operation};
 use super::reflect::visit_keys;
 use super::shape::{Budget, Integrity, Shape, Storage};
 use super::storage;
@@ -83,6 +84,9 @@ fn find_plan(target: &'static Shape, source: &Shape) -> Option<&'static CopyPlan
 
 /// Defines the source's own enumerable properties on the target.
 pub fn copy_properties(target: Value, source: Value) -> Result<()> {
+    if proxy::is_proxy(source) {
+        return proxy::intercept(Operation::Spread, source, &[target]).map(drop);
+    }
     let shape = Shape::of(target);
     if source.is_object()
         && let Some(CopyPlan { result: Some(result), moves, .. }) =

@@ -6,6 +6,7 @@ use super::access::{add, write};
 use super::key::Key;
 use super::lookup::{Location, Own, accessors, lookup};
 use super::plain::accessor_pair;
+use super::proxy::{self, Operation};
 use super::refusal::{Attempt, Failure, or_false, or_throw};
 use super::shape::{Budget, Change, Shape};
 use super::storage;
@@ -201,6 +202,12 @@ pub fn define(object: Value, key: Value, value: Value, attributes: u8) -> Result
                 &" twice on the same object",
             ]));
         }
+    }
+    if proxy::is_proxy(object) && !crate::symbol::is_private(key) {
+        let attributes = Value::number(attributes.into());
+        let trap =
+            |key: Key| proxy::intercept(Operation::Define, object, &[key.value, value, attributes]);
+        return Key::with(key, trap).map(drop);
     }
     define_property(object, key, &Descriptor::data(value, attributes))
 }

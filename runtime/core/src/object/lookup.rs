@@ -80,7 +80,9 @@ fn array_property(array: Array, shape: &Shape, key: Key) -> Option<Own> {
 
 /// What a function has without a field for it.
 pub(super) fn function_property(shape: &Shape, key: Key) -> Option<Own> {
-    let (location, attributes) = if key.is("length") {
+    let (location, attributes) = if shape.flags & shape_flag::PROXY != 0 {
+        return None;
+    } else if key.is("length") {
         (Location::Constant(Value::number(shape.arity.into())), attribute::CONFIGURABLE)
     } else if key.is("name") {
         let name = if shape.name.is_string() { shape.name } else { literal!("") };

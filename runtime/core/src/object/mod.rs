@@ -14,6 +14,7 @@ pub(crate) mod lookup;
 mod place;
 mod plain;
 pub(crate) mod prototype;
+pub mod proxy;
 mod reflect;
 pub(crate) mod refusal;
 pub(crate) mod shape;

@@ -3,6 +3,7 @@
 use morph_abi::Anchor;
 
 use super::place::SlotRef;
+use super::proxy::{self, Operation};
 use super::refusal::{Attempt, Failure, or_false, or_throw};
 use super::shape::{Integrity, Shape};
 use super::storage;
@@ -51,6 +52,9 @@ pub fn inherits_from(value: Value, ancestor: Value) -> bool {
 }
 
 fn attempt_set_prototype(object: Value, prototype: Value) -> Attempt {
+    if proxy::is_proxy(object) {
+        return Ok(proxy::ask(Operation::SetPrototype, object, prototype).map(drop)?);
+    }
     if prototype_of(object) == prototype {
         return Ok(());
     }

@@ -6,9 +6,10 @@
 use alloc::vec::Vec;
 
 use morph_abi::{Anchor, attribute};
+use morph_core::object::proxy::{self, Operation};
 use morph_core::object::{self, Field};
 use morph_core::{Array, Builder, Owned, Result, Str, Units, Unpacked, Value};
-use morph_core::{error, function, literal, number, program, string};
+use morph_core::{convert, error, function, literal, number, program, string};
 use morph_inspect::survey::boxed_primitive;
 
 use super::cycle::{Step, throw_circular};
@@ -40,7 +41,7 @@ impl<'a> Writer<'a> {
     #[inline]
     fn has_to_json(&mut self, value: Value) -> bool {
         let key = literal!("toJSON");
-        if object::own_attributes(value, key).is_some() {
+        if object::own_attributes(value, key).is_some() || proxy::at_end_of_chain(value).is_some() {
             return true;
         }
         let prototype = object::prototype_of(value);
@@ -129,12 +130,17 @@ impl<'a> Writer<'a> {
             self.met_circle = true;
             return Err(throw_circular(&self.open[first..], key));
         }
-        let [opening, closing] = if object.is_array() { *b"[]" } else { *b"{}" };
+        let is_proxy = proxy::is_proxy(object);
+        let is_list = object.is_array()
+            || (is_proxy && proxy::ask(Operation::IsArray, object, Value::UNDEFINED)?);
+        let [opening, closing] = if is_list { *b"[]" } else { *b"{}" };
         self.text.push_byte(opening);
         self.open.push(Step { key, object });
         let start = self.text.len();
         if let Some(array) = object.as_array() {
             self.write_elements(array)?;
+        } else if is_proxy {
+            self.write_trapped(object, is_list, start)?;
         } else if let Some(fields) = object::fields(object) {
             self.write_fields(object, fields, start)?;
         } else {
@@ -162,6 +168,30 @@ impl<'a> Writer<'a> {
                 Value::HOLE => self.get(array.value(), key)?,
                 element => element.owned(),
             };
+            let element = self.resolve(element, key)?;
+            self.write(*element, key)?;
+            string::check_length(self.text.len())?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn write_trapped(&mut self, proxy: Value, is_list: bool, start: usize) -> Result<()> {
+        if !is_list {
+            let keys = proxy::intercept(Operation::EnumerableKeys, proxy, &[])?;
+            for index in 0..Array::of(*keys).len() {
+                let key = Array::of(*keys).dense_element(index);
+                let value = self.get(proxy, key)?;
+                self.write_member(Str::of(key), value, start)?;
+            }
+            return Ok(());
+        }
+        let length = convert::to_number(*self.get(proxy, literal!("length"))?)?;
+        for index in 0..length as u32 {
+            self.text.push_str(if index > 0 { "," } else { "" });
+            self.start_line();
+            let key = Value::number(index.into());
+            let element = self.get(proxy, key)?;
             let element = self.resolve(element, key)?;
             self.write(*element, key)?;
             string::check_length(self.text.len())?;

@@ -1,0 +1,76 @@
+import { define, toNumeric, wellKnownSymbol } from "morph:intrinsics";
+import {
+  morph_clock_wall,
+  morph_collator_compare,
+  morph_collator_new,
+  morph_date_format,
+  morph_date_format_new,
+  morph_number_format,
+  morph_number_format_new,
+} from "morph:runtime";
+import { clip } from "../date/date.ts";
+import { toStringTag } from "../symbol/symbol.ts";
+
+// Each holds a function that works without its object, as programs pass them around.
+const compareSlot = wellKnownSymbol("#compare");
+const formatNumberSlot = wellKnownSymbol("#formatNumber");
+const formatDateSlot = wellKnownSymbol("#formatDate");
+
+function comparing(collator: unknown): unknown {
+  return (left: unknown, right: unknown): number => morph_collator_compare(collator, `${left}`, `${right}`);
+}
+
+function formattingNumbers(format: unknown): unknown {
+  return (value: unknown): string => morph_number_format(format, toNumeric(value));
+}
+
+function formattingDates(format: unknown): unknown {
+  return (date: any): string => morph_date_format(format, clip(date === undefined ? morph_clock_wall() : +date));
+}
+
+/** @callable */
+class Collator {
+  constructor(locales?: unknown, options?: unknown) {
+    if (new.target === undefined) return new Collator(locales, options);
+    define(this, compareSlot, comparing(morph_collator_new(locales, options)), 1);
+  }
+
+  get compare(): unknown {
+    return (this as any)[compareSlot];
+  }
+
+  /** @prototype */
+  [toStringTag] = "Intl.Collator";
+}
+
+/** @callable */
+class NumberFormat {
+  constructor(locales?: unknown, options?: unknown) {
+    if (new.target === undefined) return new NumberFormat(locales, options);
+    define(this, formatNumberSlot, formattingNumbers(morph_number_format_new(locales, options)), 1);
+  }
+
+  get format(): unknown {
+    return (this as any)[formatNumberSlot];
+  }
+
+  /** @prototype */
+  [toStringTag] = "Intl.NumberFormat";
+}
+
+/** @callable */
+class DateTimeFormat {
+  constructor(locales?: unknown, options?: unknown) {
+    if (new.target === undefined) return new DateTimeFormat(locales, options);
+    define(this, formatDateSlot, formattingDates(morph_date_format_new(locales, options, 0)), 1);
+  }
+
+  get format(): unknown {
+    return (this as any)[formatDateSlot];
+  }
+
+  /** @prototype */
+  [toStringTag] = "Intl.DateTimeFormat";
+}
+
+export const Intl = { Collator, DateTimeFormat, NumberFormat, [toStringTag]: "Intl" };
