@@ -35,28 +35,17 @@ fn main() -> ExitCode {
         }
         recordings(cases, &meter)
     } else {
-        comparisons(
-            cases,
-            &fs::read_to_string(root.join("tests/cases/cycles.txt")).unwrap(),
-            &meter,
-        )
+        comparisons(cases, &meter)
     };
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-fn comparisons(cases: Vec<Case>, cycles: &str, meter: &Arc<Meter>) -> Vec<Trial> {
-    let names = cycles.lines().filter_map(|line| line.split('#').next()).map(str::trim);
-    let cycles: Vec<&str> = names.filter(|name| !name.is_empty()).collect();
-    for name in &cycles {
-        assert!(cases.iter().any(|case| case.name == *name), "cycles.txt: no case is `{name}`");
-    }
-
+fn comparisons(cases: Vec<Case>, meter: &Arc<Meter>) -> Vec<Trial> {
     let mut trials = Vec::new();
     for case in cases {
-        let leak_flag = (!cycles.contains(&case.name.as_str())).then_some("--check-leaks");
         for &backend in Backend::value_variants() {
             for (mode, flag) in [("infer", None), ("no-infer", Some("--no-infer"))] {
-                let flags = ["--backend", backend.name()].into_iter().chain(flag).chain(leak_flag);
+                let flags = ["--check-leaks", "--backend", backend.name()].into_iter().chain(flag);
                 let flags: Vec<&str> = flags.collect();
                 let (case, meter) = (case.clone(), Arc::clone(meter));
                 let name = format!("{}::{}::{mode}", case.name, backend.name());

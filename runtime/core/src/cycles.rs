@@ -14,23 +14,26 @@ use crate::release::{free_shell, is_static, visit_children};
 use crate::{Global, Owned, Value, heap};
 
 /// In a member's count: it is not yet known to be alive.
-const SUSPECT: u32 = 1 << 31;
+pub(crate) const SUSPECT: u32 = 1 << 31;
 /// A smaller heap is not worth a run.
-const MIN_GROWTH: usize = 1 << 20;
+pub const MIN_GROWTH: usize = 1 << 20;
 
 static COLLECTOR: Global<Option<fn() -> usize>> = Global::new(None);
 
+/// Whether it is a heap cell of a kind that can refer to objects.
 #[inline]
-fn is_member(value: Value) -> bool {
-    match value.kind() {
-        None | Some(Kind::String | Kind::Symbol | Kind::BigInt) => false,
-        Some(_) if is_static(value) => false,
-        Some(Kind::Native) => true,
-        Some(_) => Shape::of(value).flags & shape_flag::ACYCLIC == 0,
-    }
+pub(crate) fn can_hold_objects(value: Value) -> bool {
+    !matches!(value.kind(), None | Some(Kind::String | Kind::Symbol | Kind::BigInt))
+        && !is_static(value)
 }
 
-fn is_suspect(member: Value) -> bool {
+#[inline]
+fn is_member(value: Value) -> bool {
+    can_hold_objects(value)
+        && (value.kind() == Some(Kind::Native) || Shape::of(value).flags & shape_flag::ACYCLIC == 0)
+}
+
+pub(crate) fn is_suspect(member: Value) -> bool {
     member.count() & SUSPECT != 0
 }
 

@@ -15,6 +15,7 @@ pub mod array;
 pub mod bigint;
 pub mod convert;
 pub mod cycles;
+pub mod ephemerons;
 pub mod error;
 pub mod function;
 pub mod heap;

@@ -258,7 +258,7 @@ export class Object {
   }
 
   get __proto__(): unknown {
-    return getPrototype(toObject(this));
+    return prototypeOf(toObject(this));
   }
 
   /** Any store with a computed key may get here, so obeying would cost every table its facts. */

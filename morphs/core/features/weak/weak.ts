@@ -5,12 +5,11 @@ import {
   morph_table_get,
   morph_table_has,
   morph_table_key_at,
-  morph_table_new,
   morph_table_next,
   morph_table_set,
   morph_throw_type_error,
   morph_weak_before_addition,
-  morph_weak_enrol,
+  morph_weak_table_new,
 } from "morph:runtime";
 import { requireEntry } from "../collections/map.ts";
 import { checkWhenIdle } from "../promise/jobs.ts";
@@ -20,7 +19,6 @@ import { toStringTag } from "../symbol/symbol.ts";
 const mapTable = wellKnownSymbol("#weakMap");
 const setTable = wellKnownSymbol("#weakSet");
 const referenceTable = wellKnownSymbol("#weakRef");
-const membership = wellKnownSymbol("#membership");
 /** A reference's target, from its use until the jobs have run out. */
 const pinned = wellKnownSymbol("#pinned");
 
@@ -41,9 +39,8 @@ function insert(holder: object, table: unknown, key: unknown, value: unknown): v
 
 export class WeakMap {
   constructor(entries?: any) {
-    const table = morph_table_new();
+    const table = morph_weak_table_new();
     define(this, mapTable, table, 1);
-    define(this, membership, morph_weak_enrol(table), 1);
     if (entries === undefined || entries === null) return;
     const set = requireCallable(this.set);
     for (const item of entries) {
@@ -96,9 +93,8 @@ export class WeakMap {
 
 export class WeakSet {
   constructor(values?: any) {
-    const table = morph_table_new();
+    const table = morph_weak_table_new();
     define(this, setTable, table, 1);
-    define(this, membership, morph_weak_enrol(table), 1);
     if (values === undefined || values === null) return;
     const add = requireCallable(this.add);
     for (const value of values) call(add, this, value);
@@ -134,9 +130,8 @@ function pin(reference: any, target: unknown): void {
 export class WeakRef {
   constructor(target: unknown) {
     if (!canBeHeldWeakly(target)) morph_throw_type_error(`Invalid WeakRef constructor: ${describe(target)}`);
-    const table = morph_table_new();
+    const table = morph_weak_table_new();
     define(this, referenceTable, table, 1);
-    define(this, membership, morph_weak_enrol(table), 1);
     define(this, pinned, undefined, 1);
     insert(this, table, target, undefined);
     pin(this, target);

@@ -52,10 +52,13 @@ pub struct Table {
     /// No live entry precedes it, so a table used as a queue finds its oldest entry at once.
     first_live: u32,
     serials: Serials,
+    /// Only in a weak table. It is here because the compiler may drop a field that nothing reads.
+    pub(crate) membership: Owned,
 }
 
 impl Native for Table {
     fn visit(&self, visitor: &mut dyn FnMut(Value)) {
+        visitor(*self.membership);
         for (key, value) in self.iter() {
             visitor(key);
             visitor(value);
