@@ -25,10 +25,11 @@ pub mod exports {
     pub use crate::regexp::escape::{morph_regexp_escape, morph_regexp_printable_source};
     pub use crate::regexp::matches::{
         morph_matches_count, morph_matches_end, morph_matches_group, morph_matches_name,
-        morph_matches_named_groups, morph_matches_numbered_groups, morph_matches_replace,
-        morph_matches_start, morph_matches_texts,
+        morph_matches_named_groups, morph_matches_numbered_groups, morph_matches_put,
+        morph_matches_replace, morph_matches_replaced, morph_matches_start, morph_matches_texts,
+        morph_regexp_find, morph_regexp_find_end,
     };
-    pub use crate::regexp::pattern::{morph_regexp_compile, morph_regexp_find, morph_regexp_flags};
+    pub use crate::regexp::pattern::{morph_regexp_compile, morph_regexp_flags};
     pub use crate::string::case::{morph_text_to_lower_case, morph_text_to_upper_case};
     pub use crate::string::replace::morph_text_replace;
     pub use crate::string::search::{

@@ -8,6 +8,8 @@ import {
   morph_matches_name,
   morph_matches_named_groups,
   morph_matches_numbered_groups,
+  morph_matches_put,
+  morph_matches_replaced,
   morph_matches_start,
   morph_text_slice,
 } from "morph:runtime";
@@ -83,14 +85,10 @@ function callReplacer(replacer: Callback, matches: unknown, text: string, match:
 export function replaceByCalling(replacer: Callback, matches: unknown, text: string): string {
   const count = morph_matches_count(matches);
   if (count === 0) return text;
-  let result = "";
-  let copied = 0;
   for (let match = 0; match < count; match++) {
-    result += morph_text_slice(text, copied, morph_matches_start(matches, match, 0));
-    result += `${callReplacer(replacer, matches, text, match)}`;
-    copied = morph_matches_end(matches, match, 0);
+    morph_matches_put(matches, text, match, `${callReplacer(replacer, matches, text, match)}`);
   }
-  return result + morph_text_slice(text, copied, text.length);
+  return morph_matches_replaced(matches, text);
 }
 
 /** The text between the matches, with their groups in between. It gives up to `most` parts. */

@@ -1,4 +1,4 @@
-import { createObject, define, getOwn, hasOwn, isObject, wellKnownSymbol } from "morph:intrinsics";
+import { createObject, define, hasOwn, isObject, wellKnownSymbol } from "morph:intrinsics";
 import {
   morph_matches_count,
   morph_matches_end,
@@ -8,6 +8,7 @@ import {
   morph_regexp_compile,
   morph_regexp_escape,
   morph_regexp_find,
+  morph_regexp_find_end,
   morph_regexp_flags,
   morph_regexp_printable_source,
   morph_throw_type_error,
@@ -41,6 +42,19 @@ export function isRegExp(value: any): boolean {
   if (!isObject(value)) return false;
   const matcher = (value as any)[match];
   return matcher === undefined ? hasPattern(value) : !!matcher;
+}
+
+// A plain read gets an inline cache, which `getOwn` does not.
+function patternOf(regexp: any): unknown {
+  return regexp[patternSlot];
+}
+
+function sourceOf(regexp: any): string {
+  return regexp[sourceSlot];
+}
+
+function flagsOf(regexp: any): number {
+  return regexp[flagsSlot];
 }
 
 function initialize(regexp: RegExp, pattern: unknown, printableSource: string): RegExp {
@@ -79,7 +93,7 @@ function thisPlainRegExp(receiver: unknown, method: string): RegExp {
 }
 
 function has(regexp: RegExp, flags: number): boolean {
-  return (getOwn(regexp, flagsSlot) & flags) !== 0;
+  return (flagsOf(regexp) & flags) !== 0;
 }
 
 function flagValue(receiver: unknown, flag: number): boolean | undefined {
@@ -103,7 +117,7 @@ function findNext(regexp: RegExp, text: string): unknown {
   const moves = has(regexp, GLOBAL | STICKY);
   const from = moves ? lastIndex : 0;
   if (from <= text.length) {
-    const matches = morph_regexp_find(getOwn(regexp, patternSlot), text, from, has(regexp, STICKY), false);
+    const matches = morph_regexp_find(patternOf(regexp), text, from, has(regexp, STICKY), false);
     if (morph_matches_count(matches) > 0) {
       if (moves) regexp.lastIndex = morph_matches_end(matches, 0, 0);
       return matches;
@@ -113,9 +127,19 @@ function findNext(regexp: RegExp, text: string): unknown {
   return undefined;
 }
 
+/** Like `findNext`, where the groups are of no interest. */
+function hasNext(regexp: RegExp, text: string): boolean {
+  const lastIndex = toLength(regexp.lastIndex);
+  const moves = has(regexp, GLOBAL | STICKY);
+  const from = moves ? lastIndex : 0;
+  const end = from <= text.length ? morph_regexp_find_end(patternOf(regexp), text, from, has(regexp, STICKY)) : -1;
+  if (moves) regexp.lastIndex = end < 0 ? 0 : end;
+  return end >= 0;
+}
+
 function findAll(regexp: RegExp, text: string): unknown {
   regexp.lastIndex = 0;
-  return morph_regexp_find(getOwn(regexp, patternSlot), text, 0, has(regexp, STICKY), true);
+  return morph_regexp_find(patternOf(regexp), text, 0, has(regexp, STICKY), true);
 }
 
 function execute(regexp: RegExp, text: string): MatchArray | null {
@@ -164,8 +188,8 @@ export class RegExp {
     }
     const regexp = new.target === undefined ? createObject(RegExp.prototype) : this;
     if (hasPattern(pattern)) {
-      const letters = flags === undefined ? flagLetters(getOwn(pattern, flagsSlot)) : flags;
-      return compileInto(regexp, getOwn(pattern, sourceSlot), letters);
+      const letters = flags === undefined ? flagLetters(flagsOf(pattern)) : flags;
+      return compileInto(regexp, sourceOf(pattern), letters);
     }
     if (isObject(pattern) && likePattern) {
       const like: any = pattern;
@@ -185,14 +209,14 @@ export class RegExp {
 
   get source(): string {
     const receiver: unknown = this;
-    if (hasPattern(receiver)) return getOwn(receiver, sourceSlot);
+    if (hasPattern(receiver)) return sourceOf(receiver);
     if (receiver === RegExp.prototype) return "(?:)";
     return morph_throw_type_error("RegExp.prototype.source getter called on non-RegExp object");
   }
 
   get flags(): string {
     const receiver: unknown = this;
-    if (hasPattern(receiver)) return flagLetters(getOwn(receiver, flagsSlot));
+    if (hasPattern(receiver)) return flagLetters(flagsOf(receiver));
     if (receiver === RegExp.prototype) return "";
     return morph_throw_type_error("RegExp.prototype.flags getter called on non-RegExp object");
   }
@@ -234,7 +258,7 @@ export class RegExp {
   }
 
   test(text: unknown): boolean {
-    return findNext(thisPlainRegExp(this, "RegExp.prototype.test"), `${text}`) !== undefined;
+    return hasNext(thisPlainRegExp(this, "RegExp.prototype.test"), `${text}`);
   }
 
   toString(): string {
@@ -252,7 +276,7 @@ export class RegExp {
   [matchAll](subject: unknown): RegExpStringIterator {
     const regexp = thisPlainRegExp(this, "RegExp.prototype.@@matchAll");
     const text = `${subject}`;
-    const copy = initialize(createObject(RegExp.prototype), getOwn(regexp, patternSlot), getOwn(regexp, sourceSlot));
+    const copy = initialize(createObject(RegExp.prototype), patternOf(regexp), sourceOf(regexp));
     copy.lastIndex = toLength(regexp.lastIndex);
     return new RegExpStringIterator(copy, text);
   }
@@ -269,7 +293,7 @@ export class RegExp {
 
   [search](subject: unknown): number {
     const regexp = thisPlainRegExp(this, "RegExp.prototype.@@search");
-    const matches = morph_regexp_find(getOwn(regexp, patternSlot), `${subject}`, 0, has(regexp, STICKY), false);
+    const matches = morph_regexp_find(patternOf(regexp), `${subject}`, 0, has(regexp, STICKY), false);
     return morph_matches_count(matches) === 0 ? -1 : morph_matches_start(matches, 0, 0);
   }
 
@@ -277,6 +301,6 @@ export class RegExp {
     const regexp = thisPlainRegExp(this, "RegExp.prototype.@@split");
     const text = `${subject}`;
     const most = limit === undefined ? 0xffffffff : +(limit as number) >>> 0;
-    return splitAtMatches(morph_regexp_find(getOwn(regexp, patternSlot), text, 0, false, true), text, most);
+    return splitAtMatches(morph_regexp_find(patternOf(regexp), text, 0, false, true), text, most);
   }
 }

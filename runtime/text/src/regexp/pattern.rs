@@ -1,37 +1,52 @@
-//! Compiling patterns with `regress`, and searching with them.
+//! Compiled patterns, and the choice of an engine for each search.
 
-use alloc::format;
 use alloc::vec::Vec;
 use core::cell::OnceCell;
 
 use morph_core::native::{self, Native};
-use morph_core::{Global, Owned, Result, Str, Units, Value, error, keep_forever};
-use regress::{Flags, Match, Regex};
+use morph_core::{Global, Owned, Result, Str, Units, Value, error, keep_forever, string};
+use morph_matcher::{Bounds, Cases, Program, Reach, Scratch, Search, Tables};
+use regress::Flags;
 
-use super::matches::Matches;
-use super::subject::Subject;
+use super::general::{General, latin1_members};
+use super::subject::has_surrogates;
 
 /// Each letter's position is its bit.
 const FLAG_LETTERS: &[u8; 8] = b"dgimsuvy";
 const CACHE_SIZE: usize = 256;
 
-struct Pattern {
+static CASES: Global<Cases> = Global::new(Cases::new());
+static SCRATCH: Global<Scratch> = Global::new(Scratch::new());
+
+#[derive(Default)]
+pub struct Groups {
+    pub numbered: usize,
+    pub names: Vec<Owned>,
+}
+
+impl Groups {
+    fn new<'a>(numbered: usize, names: impl Iterator<Item = &'a str>) -> Self {
+        Self { numbered, names: names.map(string::from_str).collect() }
+    }
+}
+
+pub struct Pattern {
     source: Owned,
     letters: Owned,
     flags: u8,
     options: Flags,
-    /// The source as the engine is given it.
-    points: Vec<u32>,
-    regex: Regex,
-    anchored: OnceCell<Option<Regex>>,
-    /// On ASCII input the engine fails a loop over a wider character, even one that may be empty.
-    suits_ascii: bool,
+    program: Option<Program>,
+    /// Where there is a program, this waits for a text beyond its reach.
+    general: OnceCell<Option<General>>,
+    /// Known by the first match.
+    groups: OnceCell<Groups>,
 }
 
 impl Native for Pattern {
     fn visit(&self, visitor: &mut dyn FnMut(Value)) {
         visitor(*self.source);
         visitor(*self.letters);
+        self.groups().iter().flat_map(|groups| &groups.names).for_each(|name| visitor(**name));
     }
 }
 
@@ -66,56 +81,36 @@ fn parse_flags(letters: Units<'_>) -> Option<u8> {
     Some(flags)
 }
 
-/// With a Unicode flag a pattern is code points. Without one it is code units, where the engine
-/// would still join an escaped surrogate pair, so those escapes are resolved here.
-fn source_points(source: Units<'_>, is_unicode: bool) -> Vec<u32> {
-    if is_unicode {
-        let decoded = char::decode_utf16(source.iter());
-        return decoded
-            .map(|point| point.map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from))
-            .collect();
+pub(super) fn compile_program(source: Units<'_>, options: Flags) -> Option<Program> {
+    // With this flag, classes have a syntax of their own.
+    if options.unicode_sets {
+        return None;
     }
-    let mut points = Vec::with_capacity(source.len());
-    let mut position = 0;
-    while let Some(unit) = source.get(position) {
-        position += 1;
-        if unit != u16::from(b'\\') {
-            points.push(unit.into());
-        } else if let Some(surrogate) = escaped_surrogate(source, position) {
-            points.push(surrogate);
-            position += "uD800".len();
-        } else {
-            points.push(unit.into());
-            points.extend(source.get(position).map(u32::from));
-            position += 1;
-        }
-    }
-    points
+    let flags = morph_matcher::Flags {
+        ignore_case: options.icase,
+        multiline: options.multiline,
+        dot_all: options.dot_all,
+        unicode: options.unicode,
+    };
+    let units: Vec<u16> = source.iter().collect();
+    let latin1_members = &|atom: &[u16]| latin1_members(atom, options);
+    Program::new(&units, flags, Tables { cases: CASES.borrow_mut(), latin1_members })
 }
 
-fn escaped_surrogate(source: Units<'_>, position: usize) -> Option<u32> {
-    source.get(position).filter(|&unit| unit == u16::from(b'u'))?;
-    let digit = |offset| char::from_u32(source.get(position + offset)?.into())?.to_digit(16);
-    let unit = (1..=4).try_fold(0, |unit, offset| Some(unit * 16 + digit(offset)?))?;
-    (0xD800..0xE000).contains(&unit).then_some(unit)
-}
-
-/// Node's words for the commonest mistakes.
-fn reworded(reason: &str) -> &str {
-    match reason {
-        "Unbalanced bracket" => "Unterminated character class",
-        "Invalid atom character" | "Quantifier not allowed here" => "Nothing to repeat",
-        "Incomplete escape" | "Unterminated escape" => "\\ at end of pattern",
-        "Invalid character escape" => "Invalid escape",
-        other => other,
+/// Appends the matches, or returns `false` if the text is beyond the program's reach.
+#[inline]
+pub(super) fn run(program: &Program, text: Str, search: Search, bounds: &mut Vec<Bounds>) -> bool {
+    match (text.units(), program.reach()) {
+        (Units::Latin1(units), _) => program.search(units, search, SCRATCH.borrow_mut(), bounds),
+        (Units::Wide(_), Reach::Latin1) => return false,
+        (Units::Wide(_), Reach::NoSurrogates) if has_surrogates(text) => return false,
+        (Units::Wide(units), _) => program.search(units, search, SCRATCH.borrow_mut(), bounds),
     }
-}
-
-fn points_of(text: &str) -> impl Iterator<Item = u32> + Clone {
-    text.chars().map(u32::from)
+    true
 }
 
 impl Pattern {
+    #[inline(never)]
     fn compile(source: Str, letters: Str) -> Result<Self> {
         let mut options = Flags::new(letters.units().iter().map(u32::from));
         let Some(flags) =
@@ -125,118 +120,45 @@ impl Pattern {
             return Err(error::throw_syntax_error(&[&start, &letters, &"'"]));
         };
         options.unicode |= options.unicode_sets;
-        let points = source_points(source.units(), options.unicode);
-        let regex = Regex::from_unicode(points.iter().copied(), options).map_err(|failure| {
-            let reason = reworded(&failure.text);
-            error::throw_syntax_error(&[
-                &"Invalid regular expression: /",
-                &source,
-                &"/",
-                &letters,
-                &": ",
-                &reason,
-            ])
-        })?;
-        let has_wide_escape = points.windows(2).any(|pair| pair == [b'\\', b'u'].map(u32::from));
-        let suits_ascii = !has_wide_escape && points.iter().all(|&point| point < 0x80);
+        let program = compile_program(source.units(), options);
+        let (mut general, mut groups) = (OnceCell::new(), OnceCell::new());
+        if let Some(program) = &program {
+            groups = Groups::new(program.group_count(), program.names()).into();
+        } else {
+            let engine = General::new(source.units(), options).map_err(|reason| {
+                let start = "Invalid regular expression: /";
+                error::throw_syntax_error(&[&start, &source, &"/", &letters, &": ", &&*reason])
+            })?;
+            general = Some(engine).into();
+        }
         let (source, letters) = (source.owned(), letters.owned());
-        Ok(Self {
-            source,
-            letters,
-            flags,
-            options,
-            points,
-            regex,
-            anchored: OnceCell::new(),
-            suits_ascii,
-        })
+        Ok(Self { source, letters, flags, options, program, general, groups })
     }
 
-    /// The engine cannot be told to try one position alone. This variant always matches there, and
-    /// its extra, last group takes part exactly when the pattern itself fails.
-    fn anchored(&self) -> Option<&Regex> {
-        let compile = || {
-            let points =
-                points_of("(?:").chain(self.points.iter().copied()).chain(points_of(")|()"));
-            let regex = Regex::from_unicode(points, self.options).ok()?;
-            // The number of the extra group may be in use as an octal escape.
-            let clash: Vec<u32> =
-                points_of(&format!("\\{}", regex.find_ascii("")?.captures.len())).collect();
-            (!self.points.windows(clash.len()).any(|window| window == clash)).then_some(regex)
+    #[inline]
+    pub fn groups(&self) -> Option<&Groups> {
+        self.groups.get()
+    }
+
+    /// Appends, for each match: the whole, the numbered groups, then one group for each name.
+    #[inline]
+    pub fn search(&self, text: Str, search: Search, bounds: &mut Vec<Bounds>) {
+        if !self.program.as_ref().is_some_and(|program| run(program, text, search, bounds)) {
+            self.search_generally(text, search, bounds);
+        }
+    }
+
+    #[inline(never)]
+    fn search_generally(&self, text: Str, search: Search, bounds: &mut Vec<Bounds>) {
+        let compile = || General::new(Str::of(*self.source).units(), self.options).ok();
+        let Some(general) = self.general.get_or_init(compile) else {
+            unreachable!("a pattern that has a program is valid");
         };
-        self.anchored.get_or_init(compile).as_ref()
-    }
-
-    /// Passes the matches from a position on to `accept`, while it asks for more.
-    fn search(
-        &self,
-        regex: &Regex,
-        subject: &Subject<'_>,
-        from: usize,
-        accept: impl FnMut(Match) -> bool,
-    ) {
-        match *subject {
-            Subject::Ascii(text) => regex.find_from_ascii(text, from).all(accept),
-            Subject::Wide(units) if self.options.unicode => {
-                regex.find_from_utf16(units, from).all(accept)
-            }
-            Subject::Wide(units) => regex.find_from_ucs2(units, from).all(accept),
-        };
-    }
-
-    fn match_at(&self, subject: &Subject<'_>, position: usize) -> Option<Match> {
-        let anchored = self.anchored();
-        let mut first = None;
-        self.search(anchored.unwrap_or(&self.regex), subject, position, |found| {
-            first = Some(found);
-            false
-        });
-        let mut found = first.filter(|found| found.start() == position)?;
-        if anchored.is_some() && found.captures.pop().flatten().is_some() {
-            return None;
+        if let Some(first) = general.search(text, search, bounds) {
+            let names = first.named_groups().map(|(name, _)| name);
+            self.groups.get_or_init(|| Groups::new(first.captures.len(), names));
         }
-        Some(found)
     }
-
-    /// Whether the position lies inside what this pattern reads as one character.
-    fn splits_pair(&self, text: Units<'_>, position: usize) -> bool {
-        let is_half =
-            |index, first: u16| text.get(index).is_some_and(|unit| unit & 0xFC00 == first);
-        self.options.unicode
-            && position > 0
-            && is_half(position, 0xDC00)
-            && is_half(position - 1, 0xD800)
-    }
-
-    fn find(&self, text: Str, from: usize, is_sticky: bool, all: bool) -> Matches {
-        let mut matches = Matches::default();
-        let subject = Subject::of(text, self.suits_ascii);
-        let mut position = from - usize::from(self.splits_pair(text.units(), from));
-        if !is_sticky {
-            self.search(&self.regex, &subject, position, |found| {
-                record(&found, &mut matches);
-                all
-            });
-            return matches;
-        }
-        while let Some(found) = self.match_at(&subject, position) {
-            record(&found, &mut matches);
-            position = found.end().max(position + 1);
-            position += usize::from(self.splits_pair(text.units(), position));
-            if !all || position > text.len() {
-                break;
-            }
-        }
-        matches
-    }
-}
-
-fn record(found: &Match, matches: &mut Matches) {
-    if matches.is_empty() {
-        matches.describe(found.captures.len(), found.named_groups().map(|(name, _)| name));
-    }
-    found.groups().for_each(|range| matches.push_group(range));
-    found.named_groups().for_each(|(_, range)| matches.push_group(range));
 }
 
 #[unsafe(no_mangle)]
@@ -264,15 +186,4 @@ pub extern "C" fn morph_regexp_compile(source: Str, letters: Str) -> Owned {
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_regexp_flags(pattern: Value) -> i32 {
     native::get::<Pattern>(pattern).flags.into()
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn morph_regexp_find(
-    pattern: Value,
-    text: Str,
-    from: u32,
-    is_sticky: bool,
-    all: bool,
-) -> Owned {
-    native::create(native::get::<Pattern>(pattern).find(text, from as usize, is_sticky, all))
 }

@@ -1,4 +1,4 @@
-//! The text of a search in a form that the engine reads: it takes ASCII and UTF-16, but no Latin-1.
+//! What the engines need to know about the text of a search.
 
 use alloc::vec::Vec;
 
@@ -8,6 +8,7 @@ use morph_core::{Global, Root, Str, Units};
 /// what was found out about the latest text of at least this length is remembered.
 const MIN_REMEMBERED_LENGTH: usize = 128;
 
+/// A text in a form that the general engine reads: it takes ASCII and UTF-16, but no Latin-1.
 pub enum Subject<'a> {
     Ascii(&'a str),
     Wide(&'a [u16]),
@@ -59,4 +60,23 @@ impl Subject<'_> {
         }
         Self::Wide(&preparation.widened)
     }
+}
+
+static LATEST_WIDE_TEXT: Root = Root::new();
+static LATEST_HAS_SURROGATES: Global<bool> = Global::new(false);
+
+pub fn has_surrogates(text: Str) -> bool {
+    let Units::Wide(units) = text.units() else {
+        return false;
+    };
+    // Without an early exit, the loop is vectorised.
+    let scan = || units.iter().fold(false, |any, unit| any | (unit & 0xF800 == 0xD800));
+    if units.len() < MIN_REMEMBERED_LENGTH {
+        return scan();
+    }
+    if LATEST_WIDE_TEXT.get() != text.value() {
+        LATEST_HAS_SURROGATES.set(scan());
+        LATEST_WIDE_TEXT.set(text.owned());
+    }
+    LATEST_HAS_SURROGATES.get()
 }
