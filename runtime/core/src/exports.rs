@@ -31,10 +31,10 @@ pub use crate::object::cache::{morph_get_named, morph_set_named};
 pub use crate::object::copy::morph_copy_properties;
 pub use crate::object::define::{morph_accessor_pair, morph_define, morph_define_accessor};
 pub use crate::object::prototype::{morph_get_prototype, morph_set_prototype};
-pub use crate::object::shape::morph_birth_word;
 pub use crate::object::proxy::{
     morph_is_proxy, morph_proxy_handler, morph_proxy_new, morph_proxy_revoke, morph_proxy_target,
 };
+pub use crate::object::shape::morph_birth_word;
 pub use crate::operators::{
     morph_add, morph_bit_and, morph_bit_not, morph_bit_or, morph_bit_xor, morph_decrement,
     morph_divide, morph_greater, morph_greater_or_equal, morph_increment, morph_instance_of,
