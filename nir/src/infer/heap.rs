@@ -24,10 +24,13 @@ const RUNTIME_ERRORS: [Anchor; 5] = [
 /// Past this many literals of one form in an instance, as in a table of data, the rest share a site.
 const MAX_SIMILAR_LITERALS: usize = 24;
 
+/// A literal's keys with their attributes; `None` for an array.
+type Form = Option<Vec<(KeyId, u8)>>;
+
 #[derive(Default)]
 pub(super) struct Heap {
-    /// The sites of an instance's literals, by their keys; `None` for arrays.
-    literals: FxHashMap<(InstanceId, Option<Vec<(KeyId, u8)>>), Vec<SiteId>>,
+    /// The sites of an instance's literals.
+    literals: FxHashMap<(InstanceId, Form), Vec<SiteId>>,
     /// The objects that go with each array of parsed data.
     data_objects: FxHashMap<SiteId, SiteId>,
     /// The sites of each spread.

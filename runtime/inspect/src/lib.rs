@@ -25,8 +25,11 @@ use survey::Category;
 /// An object fits on one line only with fewer than this many levels opened below it.
 const MAX_LEVELS_ON_LINE: i32 = 3;
 
-/// Gives the text of a date's time. The first date sets it, so other programs link no calendar.
-pub static DATE_TEXT: Global<Option<fn(f64) -> Builder>> = Global::new(None);
+/// Gives the text of a date's time.
+type DateText = fn(f64) -> Builder;
+
+/// The first date sets it, so other programs link no calendar.
+pub static DATE_TEXT: Global<Option<DateText>> = Global::new(None);
 
 pub struct Inspector {
     max_depth: i32,

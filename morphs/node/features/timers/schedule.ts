@@ -127,7 +127,7 @@ function runTimers(): void {
       continue;
     }
     listsByDuration?.delete(list.duration);
-    const last = removeLast(heap);
+    const last = removeLast(heap)!;
     if (heap.length > 0) replaceRoot(heap, last);
   }
 }
