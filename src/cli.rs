@@ -169,6 +169,7 @@ impl Flags {
     fn compile(&self, file: &Path, product: Product, output: Option<PathBuf>) -> Result<(), Error> {
         let mut compilation = self.start();
         let bytes = compilation.produce(file, product)?;
+        tell(&compilation.warnings);
         if let Some(output) = output {
             let is_stdout = output.as_os_str() == "-";
             let destination =

@@ -7,16 +7,18 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use morph_frontend::Files;
+use morph_frontend::{Files, Resolved, Style};
 
 use crate::Error;
 use crate::cache::Fingerprint;
+use crate::resolver::Resolver;
 
 /// The disk, with a record of what was read from it.
 #[derive(Debug, Default)]
 pub struct Inputs {
     paths: RefCell<Vec<PathBuf>>,
     answers: RefCell<Fingerprint>,
+    resolver: Resolver,
 }
 
 impl Inputs {
@@ -46,6 +48,22 @@ impl Files for Inputs {
         let found = path.canonicalize().ok().filter(|found| found.is_file());
         ("canonical", path, &found).hash(&mut *self.answers.borrow_mut());
         found
+    }
+
+    fn resolve(&self, importer: &Path, specifier: &str, style: Style) -> Resolved {
+        let found = self.resolver.resolve(importer, specifier, style);
+        ("resolve", importer, specifier, &found).hash(&mut *self.answers.borrow_mut());
+        found
+    }
+
+    fn has_legacy_decorators(&self, path: &Path) -> bool {
+        self.resolver.has_legacy_decorators(path)
+    }
+
+    fn is_declared_module(&self, path: &Path) -> bool {
+        let answer = self.resolver.is_declared_module(path);
+        ("type", path, answer).hash(&mut *self.answers.borrow_mut());
+        answer
     }
 }
 

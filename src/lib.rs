@@ -9,6 +9,7 @@ mod link;
 pub mod meter;
 mod pipeline;
 mod render;
+mod resolver;
 mod run;
 mod runtime;
 mod timings;

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
+use morph_frontend::Diagnostic;
 use morph_mir::{Aim, Module};
 use morph_nir::facts::Facts;
 use morph_nir::{BodySource, Program};
@@ -11,7 +12,7 @@ use morph_sdk::Registry;
 
 use crate::run::{Code, Runnable};
 use crate::runtime::{Main, Runtime};
-use crate::{Backend, Error, Inputs, Timings, backend, cache, link};
+use crate::{Backend, Error, Inputs, Timings, backend, cache, link, render};
 
 /// The stack that a compilation needs: the parser recurses as deeply as the program nests.
 pub const STACK_SIZE: usize = 1 << 30;
@@ -42,11 +43,18 @@ pub struct Compilation {
     options: Options,
     pub inputs: Inputs,
     pub timings: Timings,
+    /// Ready to print.
+    pub warnings: String,
 }
 
 impl Compilation {
     pub fn new(options: Options) -> Self {
-        Self { options, inputs: Inputs::default(), timings: Timings::start() }
+        Self {
+            options,
+            inputs: Inputs::default(),
+            timings: Timings::start(),
+            warnings: String::new(),
+        }
     }
 
     /// Call it on a thread with a stack of [`STACK_SIZE`].
@@ -77,7 +85,8 @@ impl Compilation {
         let registry = &Registry::built_in().map_err(Error::Package)?;
         let (options, inputs, timings) = (self.options, &self.inputs, &mut self.timings);
         timings.end_phase("packages");
-        let run = |program, source: &mut dyn BodySource| {
+        let run = |program: Program, source: &mut dyn BodySource, warnings: Vec<Diagnostic>| {
+            self.warnings = render::warnings(&warnings, &program);
             timings.end_phase("frontend");
             then(&mut Stages { options, program, source, registry, inputs, timings })
         };

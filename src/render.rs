@@ -2,7 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use morph_frontend::Diagnostic;
-use morph_nir::SourceFile;
+use morph_nir::{Program, SourceFile};
 
 use crate::Error;
 
@@ -89,9 +89,19 @@ pub fn render(error: &Error, coloured: bool) -> String {
     renderer.render(&[group]) + "\n"
 }
 
+pub(crate) fn warnings(warnings: &[Diagnostic], program: &Program) -> String {
+    if warnings.is_empty() {
+        return String::new();
+    }
+    let files: Vec<_> = program.files.iter().map(|(_, file)| file.clone()).collect();
+    let text = |warning| Renderer::plain().render(&[excerpt(warning, &files)]) + "\n\n";
+    warnings.iter().map(text).collect()
+}
+
 fn excerpt<'a>(diagnostic: &'a Diagnostic, files: &'a [SourceFile]) -> Group<'a> {
-    let Diagnostic { code, title, span, label, hint } = diagnostic;
-    let group = Group::with_title(Level::ERROR.primary_title(title).id(*code));
+    let Diagnostic { code, title, span, label, hint, is_warning } = diagnostic;
+    let level = if *is_warning { Level::WARNING } else { Level::ERROR };
+    let group = Group::with_title(level.primary_title(title).id(*code));
     let group = match span.and_then(|span| Some((span, files.get(span.file.index())?))) {
         Some((span, file)) => {
             let start = file.text.floor_char_boundary(span.start as usize);

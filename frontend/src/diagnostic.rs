@@ -10,19 +10,18 @@ pub struct Diagnostic {
     pub span: Option<Span>,
     pub label: String,
     pub hint: String,
+    /// The program is compiled all the same, and throws if it gets there.
+    pub is_warning: bool,
 }
 
 /// Syntax that parses, and that Morph does not compile.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Unsupported {
-    Decorator,
-    AutoAccessor,
-    Using,
+    LegacyDecorator,
+    DecoratedPrivateAccessor,
     DirectEval,
-    DynamicImport,
-    ImportMeta,
+    ComputedSpecifier,
     ImportOptions,
-    ImportAlias,
     Jsx,
     CommonJs,
     NonStandard,
@@ -44,7 +43,10 @@ pub(crate) enum Problem {
     },
     TooDeep,
     ModuleNotFound(String),
-    NotRelative(String),
+    Unresolved {
+        specifier: String,
+        reason: String,
+    },
     NotSource {
         path: String,
     },
@@ -64,26 +66,31 @@ impl Unsupported {
     /// Its code, its name and the way out.
     fn wording(self) -> (&'static str, &'static str, &'static str) {
         match self {
-            Self::Decorator => ("E0201", "a decorator", "call the decorating function yourself"),
-            Self::AutoAccessor => {
-                ("E0202", "an `accessor` field", "write a private field, a getter and a setter")
-            }
-            Self::Using => {
-                ("E0203", "`using`", "declare it with `const`, and dispose of it in `finally`")
-            }
+            Self::LegacyDecorator => (
+                "E0201",
+                "an experimental decorator",
+                "write standard decorators, without `experimentalDecorators` and not on parameters",
+            ),
+            Self::DecoratedPrivateAccessor => (
+                "E0202",
+                "a decorator on a private `accessor`",
+                "decorate a private field, getter or setter",
+            ),
             Self::DirectEval => {
                 ("E0204", "`eval`", "a compiled program cannot compile: write a function instead")
             }
-            Self::DynamicImport => ("E0205", "`import()`", "use an `import` declaration"),
-            Self::ImportMeta => {
-                ("E0206", "`import.meta`", "take the value from an argument or the environment")
+            Self::ComputedSpecifier => {
+                ("E0205", "a computed module name", "write a string literal for each module")
             }
-            Self::ImportOptions => {
-                ("E0207", "an import's phase or attribute", "import a TypeScript module plainly")
-            }
-            Self::ImportAlias => ("E0208", "`import name = ...`", "declare the alias with `const`"),
+            Self::ImportOptions => (
+                "E0207",
+                "an import's phase or attribute",
+                "leave it out: only `type: \"json\"` is known",
+            ),
             Self::Jsx => ("E0209", "JSX", "call the element factory yourself"),
-            Self::CommonJs => ("E0210", "CommonJS", "use `import` and `export` declarations"),
+            Self::CommonJs => {
+                ("E0210", "CommonJS in an ES module", "use `import` and `export` declarations")
+            }
             Self::NonStandard => ("E0211", "this syntax", "write standard, strict JavaScript"),
         }
     }
@@ -101,6 +108,7 @@ impl Problem {
             span,
             label: label.to_owned(),
             hint: hint.to_owned(),
+            is_warning: false,
         };
         match self {
             Self::Unreadable { path, reason } => say(
@@ -119,7 +127,7 @@ impl Problem {
                 "E0003",
                 &message,
                 label.as_deref().unwrap_or("here"),
-                help.as_deref().unwrap_or("correct the syntax; files are read as strict modules"),
+                help.as_deref().unwrap_or("correct the syntax"),
             ),
             Self::TooDeep => say(
                 "E0004",
@@ -131,19 +139,19 @@ impl Problem {
                 "E0101",
                 &format!("cannot find the module `{specifier}`"),
                 "no such file",
-                "check the path, which is relative to the importing file",
+                "check the path, which is relative to the importing file, or install the package",
             ),
-            Self::NotRelative(specifier) => say(
+            Self::Unresolved { specifier, reason } => say(
                 "E0102",
-                &format!("cannot import `{specifier}`"),
-                "not a relative path",
-                "Morph compiles only your own files: import one with `./` or `../`",
+                &format!("cannot import `{specifier}`: {reason}"),
+                "imported here",
+                "correct the specifier, or the file that the reason names",
             ),
             Self::NotSource { path } => say(
                 "E0103",
                 &format!("`{path}` is not a TypeScript or JavaScript module"),
                 "imported here",
-                "use a file that ends in .ts, .mts, .js or .mjs",
+                "use a file that ends in .ts, .mts, .cts, .js, .mjs, .cjs or .json",
             ),
             Self::MissingExport { name, specifier } => say(
                 "E0104",
@@ -184,6 +192,11 @@ impl Problem {
 }
 
 impl Diagnostic {
+    pub(crate) fn into_warning(self) -> Self {
+        let hint = "the program throws an error if it gets here".to_owned();
+        Self { hint, is_warning: true, ..self }
+    }
+
     /// `path:line: title`.
     pub(crate) fn summary(&self, program: &Program) -> String {
         let Some(span) = self.span else { return self.title.clone() };

@@ -30,6 +30,32 @@ pub trait Files {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
     /// `None` unless it is a file.
     fn canonical(&self, path: &Path) -> Option<PathBuf>;
+    /// `importer` is canonical, and so is the file that is found.
+    fn resolve(&self, importer: &Path, specifier: &str, style: Style) -> Resolved;
+    /// Whether its extension or its package.json makes it an ES module, whatever it holds.
+    fn is_declared_module(&self, path: &Path) -> bool;
+    /// Whether its tsconfig.json asks for the decorators that preceded the standard.
+    fn has_legacy_decorators(&self, _path: &Path) -> bool {
+        false
+    }
+}
+
+/// How a module asks for another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Declaration,
+    ImportCall,
+    Require,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub enum Resolved {
+    File(PathBuf),
+    /// The full specifier of a module that a package would supply.
+    BuiltIn(String),
+    Absent,
+    /// With the reason.
+    Failed(String),
 }
 
 /// Everything that keeps a program from being compiled.
@@ -40,13 +66,13 @@ pub struct Refusal {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Lowers the program that starts at `entry`, and hands it to `then` while the packages' syntax
+/// Lowers the program that starts at `entry`, and hands it and its warnings to `then` while the packages' syntax
 /// trees still exist. The limits on nesting assume a stack of 1 GB.
 pub fn with_program<R>(
     entry: &Path,
     files: &dyn Files,
     registry: &Registry,
-    then: impl FnOnce(Program, &mut dyn BodySource) -> R,
+    then: impl FnOnce(Program, &mut dyn BodySource, Vec<Diagnostic>) -> R,
 ) -> Result<R, Refusal> {
     let allocator = Allocator::default();
     let mut program = Program::default();
@@ -60,9 +86,11 @@ pub fn with_program<R>(
         }
         Err(fault) => diagnostics.push(fault),
     }
+    let (warnings, diagnostics): (Vec<_>, _) =
+        diagnostic::in_order(diagnostics).into_iter().partition(|found| found.is_warning);
     if diagnostics.is_empty() {
-        return Ok(then(program, &mut packages));
+        return Ok(then(program, &mut packages, warnings));
     }
     let files = program.files.into_iter().map(|(_, file)| file).collect();
-    Err(Refusal { files, diagnostics: diagnostic::in_order(diagnostics) })
+    Err(Refusal { files, diagnostics })
 }

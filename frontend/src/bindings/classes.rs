@@ -8,11 +8,13 @@ use super::collect::Collector;
 use super::functions::Receiver;
 use super::{BindingId, Kind, PrivateName, Role};
 use crate::function_syntax::FunctionSyntax;
-use crate::members::{as_field, fields, methods};
+use crate::members::{as_field, fields, is_decorated, methods};
 
 impl<'a> Collector<'a, '_> {
     /// `guard` is the binding that alone receives the class, if there is one.
     pub fn class(&mut self, class: &'a Class<'a>, guard: Option<BindingId>) {
+        self.visit_decorators(&class.decorators);
+        let is_decorated = is_decorated(class);
         self.in_scope(class.body.span, |this| {
             this.make_module_level();
             let name = class.name().map_or("class", |name| name.as_str());
@@ -31,11 +33,21 @@ impl<'a> Collector<'a, '_> {
             }
             let private_methods = this.declare_private_names(class);
             this.class_keys(class);
+            if is_decorated {
+                this.declare_hidden(class.span, Role::Decoration, "decoration", Kind::Hidden);
+                let original =
+                    this.declare_hidden(class.span, Role::Undecorated, name, Kind::Hidden);
+                // A decorator can call a method before any of these exists.
+                for &binding in private_methods.iter().chain(&[home, itself, original]) {
+                    this.survey.bindings.all[binding.0].kind = Kind::Const;
+                    this.survey.declarations[binding.0].is_unordered = true;
+                }
+            }
             this.class_functions(class, itself, home);
             for binding in private_methods.into_iter().chain([home, itself]) {
                 this.mark_ready(binding);
             }
-            match guard {
+            match guard.filter(|_| !is_decorated) {
                 Some(guard) => this.survey.declarations[guard.0].leads_to.push(itself),
                 None => this.survey.declarations[itself.0].escapes = true,
             }
@@ -86,13 +98,20 @@ impl<'a> Collector<'a, '_> {
         for element in &class.body.body {
             match element {
                 ClassElement::MethodDefinition(method) if method.value.body.is_some() => {
+                    self.visit_decorators(&method.decorators);
                     if !matches!(method.key, PropertyKey::PrivateIdentifier(_)) {
                         self.visit_property_key(&method.key);
                     }
                 }
                 _ => {
                     let Some(field) = as_field(element) else { continue };
-                    self.visit_property_key(&field.key);
+                    field.decorators.iter().for_each(|it| self.visit_decorator(it));
+                    self.visit_property_key(field.key);
+                    if field.is_accessor && !field.key.is_private_identifier() {
+                        let name = field.key.static_name().unwrap_or_default();
+                        let key = self.keys.symbol(&format!("#{name}"), true);
+                        self.survey.bindings.storage_keys.insert(field.span, key);
+                    }
                     if field.computed {
                         self.declare_hidden(field.span, Role::FieldKey, "key", Kind::Hidden);
                     }
@@ -102,9 +121,12 @@ impl<'a> Collector<'a, '_> {
     }
 
     fn class_functions(&mut self, class: &'a Class<'a>, itself: BindingId, home: BindingId) {
+        let static_home = self.survey.bindings.hidden(class.span, Role::Undecorated);
+        // Decorators get hold of methods without naming the class.
+        let guard = Some(itself).filter(|_| static_home.is_none());
         for method in methods(class) {
-            let home = if method.r#static { itself } else { home };
-            self.function(FunctionSyntax::method(class, method), Some(itself), Some(home));
+            let home = if method.r#static { static_home.unwrap_or(itself) } else { home };
+            self.function(FunctionSyntax::method(class, method), guard, Some(home));
         }
         self.function(FunctionSyntax::constructor(class, false), Some(itself), Some(home));
         self.in_unit(Some(itself), |this| {
@@ -114,6 +136,7 @@ impl<'a> Collector<'a, '_> {
                     this.declare_hidden(class.span, Role::Instance, "this", Kind::Hidden);
                 this.context.receiver =
                     Receiver { this: Some(instance), home: Some(home), ..Receiver::default() };
+                this.add_use(this.survey.bindings.hidden(class.span, Role::Decoration));
                 for field in fields(class).filter(|field| !field.r#static) {
                     this.add_use(this.survey.bindings.hidden(field.span, Role::FieldKey));
                     field.value.iter().for_each(|value| this.visit_expression(value));
@@ -124,15 +147,17 @@ impl<'a> Collector<'a, '_> {
 
     /// They run as part of the code around the class, with the class as `this`.
     fn static_initializers(&mut self, class: &'a Class<'a>, itself: BindingId) {
+        let original = self.survey.bindings.hidden(class.span, Role::Undecorated);
         self.context.receiver =
-            Receiver { this: Some(itself), home: Some(itself), ..Receiver::default() };
+            Receiver { this: Some(itself), home: original.or(Some(itself)), ..Receiver::default() };
         for element in &class.body.body {
             if let ClassElement::StaticBlock(block) = element {
                 self.in_var_scope(block.span, |this| this.statement_list(&block.body));
             } else if let Some(field) = as_field(element).filter(|field| field.r#static) {
                 let first = self.survey.uses.len();
                 field.value.iter().for_each(|value| self.visit_expression(value));
-                if self.survey.uses[first..].iter().all(|it| it.binding != Some(itself)) {
+                let mut uses = self.survey.uses[first..].iter();
+                if original.is_none() && uses.all(|it| it.binding != Some(itself)) {
                     self.survey.bindings.independent_fields.insert(field.span);
                 }
             }

@@ -11,6 +11,7 @@ use super::functions::Receiver;
 use super::survey::{ScopeFacts, ScopeId, Survey, TICK, Time, Unit, UnitId, Use};
 use super::{Binding, BindingId, Kind, MODULE_SCOPE, PrivateName, Role};
 use crate::function_syntax::{FunctionKind, FunctionSyntax};
+use crate::members::alias_path;
 use crate::modules::{Parsed, declared_names};
 
 /// What the code being walked lies within.
@@ -325,10 +326,15 @@ impl<'a> VisitJs<'a> for Collector<'a, '_> {
             VariableDeclarationKind::Let => Kind::Let,
             _ => Kind::Const,
         };
+        if it.kind.is_await() {
+            self.note_await();
+        }
         let is_ordered = self.context.scope == self.context.var_scope && self.is_listed(it);
         for declarator in &it.declarations {
             if let Some(value) = &declarator.init {
-                let name = declarator.id.get_binding_identifier().filter(|_| kind != Kind::Var);
+                // Disposal reaches a resource without naming it.
+                let is_guard = kind != Kind::Var && !it.kind.is_using();
+                let name = declarator.id.get_binding_identifier().filter(|_| is_guard);
                 self.initializer(self.alloc(value), name.map(BindingId::of));
             }
             self.pattern(&declarator.id, kind);
@@ -432,9 +438,17 @@ impl<'a> VisitJs<'a> for Collector<'a, '_> {
         self.namespace(self.alloc(it));
     }
 
+    fn visit_ts_import_equals_declaration(&mut self, it: &TSImportEqualsDeclaration<'a>) {
+        if it.import_kind.is_value() {
+            if let Some((root, _)) = alias_path(self.alloc(&it.module_reference)) {
+                self.visit_identifier_reference(root);
+            }
+            self.declare(BindingId::of(&it.id), it.id.name.as_str(), Kind::Var);
+        }
+    }
+
     // The rest run no code.
     fn visit_export_named_declaration(&mut self, _: &ExportNamedDeclaration<'a>) {}
     fn visit_ts_external_module_declaration(&mut self, _: &TSExternalModuleDeclaration<'a>) {}
     fn visit_ts_global_declaration(&mut self, _: &TSGlobalDeclaration<'a>) {}
-    fn visit_ts_import_equals_declaration(&mut self, _: &TSImportEqualsDeclaration<'a>) {}
 }

@@ -141,10 +141,22 @@ impl<'a> Collector<'a, '_> {
         unit
     }
 
+    /// In sloppy code, a function that a block declares is also a `var` of the code around it.
+    fn outlives_its_block(&self, function: &Function) -> bool {
+        let scope = function.id.as_ref().map(|id| self.scoping.symbol_scope_id(id.symbol_id()));
+        self.context.scope != self.context.var_scope
+            && scope.is_some_and(|scope| self.scoping.scope_flags(scope).is_var())
+    }
+
     pub fn function_declaration(&mut self, function: &'a Function<'a>) {
         let binding = function.id.as_ref().map_or(BindingId::DEFAULT_EXPORT, BindingId::of);
         let name = function.name().map_or("default", |name| name.as_str());
-        self.declare(binding, name, Kind::Function);
+        if self.outlives_its_block(function) {
+            self.declare(binding, name, Kind::Var);
+            self.survey.bindings.all[binding.0].is_redeclared = true;
+        } else {
+            self.declare(binding, name, Kind::Function);
+        }
         self.survey.hoisted.push((self.context.scope, binding, function));
         let syntax = FunctionSyntax::function(function, FunctionKind::Ordinary);
         let unit = self.bound_function(syntax, Some(binding));

@@ -100,6 +100,10 @@ pub enum Role {
     /// The value of a field's computed key.
     FieldKey,
     PrivateMethod,
+    /// What a class's decorators have asked for.
+    Decoration,
+    /// The class before its decorators replace it: the home of its static members.
+    Undecorated,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -151,6 +155,8 @@ pub struct Bindings<'a> {
     pub scopes: FxHashMap<Span, Scope<'a>>,
     /// By class, and whether it is the brand of the static methods.
     pub brands: FxHashMap<(Span, bool), KeyId>,
+    /// By field: the private name under which a public `accessor` keeps its value.
+    pub storage_keys: FxHashMap<Span, KeyId>,
     /// The static fields whose initialisers do not mention their class.
     pub independent_fields: FxHashSet<Span>,
     /// The functions whose parameters mention `this`.

@@ -72,7 +72,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// The function and its `this`.
-    fn callee(&mut self, callee: &'a Expression<'a>) -> Vec<ValueId> {
+    pub(super) fn callee(&mut self, callee: &'a Expression<'a>) -> Vec<ValueId> {
         let inner = callee.get_inner_expression();
         if let Some(member) = inner.as_member_expression()
             && self.static_place(inner).is_none()
@@ -108,8 +108,12 @@ impl<'a> Lowerer<'a, '_> {
             return self.super_call(call);
         }
         if let Expression::Identifier(name) = call.callee.get_inner_expression() {
-            if name.name == "eval" && !call.optional {
+            if name.name == "eval" && !call.optional && !self.module.origin.is_dependency() {
                 return self.unsupported(Unsupported::DirectEval, name.span);
+            }
+            let is_provided = self.module.bindings.reference(name).is_none();
+            if name.name == "require" && is_provided && !self.module.is_es_module() {
+                return self.require_call(call);
             }
             match self.place(name) {
                 Place::Intrinsic(name) => return self.intrinsic(name, &call.arguments),

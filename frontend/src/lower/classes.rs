@@ -1,7 +1,7 @@
 //! A class's definition: its prototype, its constructor object and its static members.
 
 use morph_abi::{Anchor, attribute};
-use morph_nir::{Constant, Definition, Field, FieldKind, Test};
+use morph_nir::{Access, Constant, Definition, Field, FieldKind, Op, Test};
 use morph_ssa::ValueId;
 use oxc_ast::ast::{Class, ClassElement, Expression, MethodDefinition};
 
@@ -10,9 +10,8 @@ use super::constructors::field_attributes;
 use super::names::Place;
 use super::objects::{Name, PendingObject};
 use crate::bindings::{Kind, Role};
-use crate::diagnostic::Unsupported;
 use crate::function_syntax::FunctionSyntax;
-use crate::members::{self, as_field, definition_prefix, method_definition};
+use crate::members::{ClassField, as_field, definition_prefix, method_definition};
 
 /// What the prototype and the constructor inherit from.
 struct Parents {
@@ -20,56 +19,61 @@ struct Parents {
     constructor: ValueId,
 }
 
-type NamedMethod<'a> = (&'a MethodDefinition<'a>, Name);
+#[derive(Clone, Copy)]
+pub enum MemberSyntax<'a> {
+    Method(&'a MethodDefinition<'a>),
+    Field(ClassField<'a>),
+}
+
+/// A member whose key and decorators have been evaluated.
+pub struct Member<'a> {
+    pub syntax: MemberSyntax<'a>,
+    pub name: Name,
+    pub is_static: bool,
+    pub is_private: bool,
+    pub decorators: Option<ValueId>,
+    /// The functions that it puts on the prototype or on the class.
+    pub functions: Vec<(Definition, ValueId)>,
+}
 
 impl<'a> Lowerer<'a, '_> {
     /// `name` is for a class that has none of its own.
     pub(super) fn class(&mut self, class: &'a Class<'a>, name: Name) -> ValueId {
         let name = class.name().map_or(name, |own| Name::Known(self.key(&own)));
-        self.refuse_proposals(class);
+        let decorators = self.decorators(&class.decorators);
         self.at(class.span, |this| {
             this.enter_scope(class.body.span);
             let parents = this.parents(class.heritage_expression());
-            let methods = this.class_keys(class);
-            let prototype = this.class_prototype(class, parents.prototype, &methods);
+            let mut members = this.class_members(class);
+            this.decorate_members(class, parents.constructor, &mut members);
+            let prototype = this.class_prototype(parents.prototype, &members);
 
             let syntax = FunctionSyntax::constructor(class, false);
             let mut pending = this.pending_function(syntax, "", name, parents.constructor);
             let key = Name::Known(this.key("prototype"));
             this.add_property(&mut pending, key, Definition::Data, prototype, 0);
-            this.add_methods(class, &mut pending, &methods, true);
+            this.add_methods(&mut pending, &members, true);
             if let Some(&brand) = this.module.bindings.brands.get(&(class.span, true)) {
                 let (brand, mark) = (Name::Known(brand), this.boolean(true));
                 this.add_property(&mut pending, brand, Definition::Data, mark, attribute::WRITABLE);
             }
-            this.private_methods(class);
+            this.private_methods(&members);
             this.provide(class.span, Role::Home, |_| prototype);
             let remaining = this.leading_statics(class, &mut pending);
 
-            let constructor = this.create(&mut pending);
+            let original = this.create(&mut pending);
             let key = Name::Known(this.key("constructor"));
-            this.define(prototype, key, constructor, attribute::METHOD);
+            this.define(prototype, key, original, attribute::METHOD);
+            let constructor = this.decorate_class(class, name, decorators, original);
             this.provide(class.span, Role::Class, |_| constructor);
-            remaining.iter().for_each(|element| this.static_element(element, constructor));
+            this.run_added_initializers(class, true, constructor);
+            remaining.iter().for_each(|element| this.static_element(class, element, constructor));
+            if decorators.is_some() {
+                let decoration = this.read_hidden(class.span, Role::Decoration);
+                this.operation("decorated_class_done", &[decoration, constructor]);
+            }
             constructor
         })
-    }
-
-    fn refuse_proposals(&mut self, class: &'a Class<'a>) {
-        let mut decorators = vec![class.decorators.first()];
-        for element in &class.body.body {
-            match element {
-                ClassElement::MethodDefinition(it) => decorators.push(it.decorators.first()),
-                ClassElement::PropertyDefinition(it) => decorators.push(it.decorators.first()),
-                ClassElement::AccessorProperty(it) if !it.r#type.is_abstract() => {
-                    self.unsupported(Unsupported::AutoAccessor, it.span);
-                }
-                _ => {}
-            }
-        }
-        for decorator in decorators.into_iter().flatten() {
-            self.unsupported(Unsupported::Decorator, decorator.span);
-        }
     }
 
     fn is_surely_class(&mut self, expression: &'a Expression<'a>) -> bool {
@@ -118,73 +122,102 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    /// Evaluates every key in order, and gives the public methods with theirs.
-    fn class_keys(&mut self, class: &'a Class<'a>) -> Vec<NamedMethod<'a>> {
-        let mut methods = Vec::new();
+    /// Evaluates every decorator and key in order, and makes the public members' functions.
+    fn class_members(&mut self, class: &'a Class<'a>) -> Vec<Member<'a>> {
+        let mut members = Vec::new();
         for element in &class.body.body {
-            if let ClassElement::MethodDefinition(method) = element {
-                let is_public =
-                    !method.kind.is_constructor() && !method.key.is_private_identifier();
-                if is_public && method.value.body.is_some() {
-                    methods.push((&**method, self.property_name(&method.key)));
+            let (syntax, key, decorators) = match (element, as_field(element)) {
+                (ClassElement::MethodDefinition(it), _)
+                    if !it.kind.is_constructor() && it.value.body.is_some() =>
+                {
+                    (MemberSyntax::Method(it), &it.key, &it.decorators[..])
                 }
-            } else if let Some(field) = as_field(element)
-                && let Name::Computed(key) = self.property_name(&field.key)
+                (_, Some(field)) => (MemberSyntax::Field(field), field.key, field.decorators),
+                _ => continue,
+            };
+            let decorators = self.decorators(decorators);
+            let name = match key.private_name() {
+                Some(name) => Name::Known(self.key(&format!("#{name}"))),
+                None => self.property_name(key),
+            };
+            if let (MemberSyntax::Field(field), Name::Computed(key)) = (syntax, name)
                 && let Some(binding) = self.module.bindings.hidden(field.span, Role::FieldKey)
             {
                 self.initialize(binding, key);
             }
+            let (is_static, is_private) = (element.r#static(), key.is_private_identifier());
+            let functions = Vec::new();
+            members.push(Member { syntax, name, is_static, is_private, decorators, functions });
         }
-        methods
+        for member in &mut members {
+            member.functions = match member.syntax {
+                MemberSyntax::Method(method) => {
+                    let definition = method_definition(method);
+                    let (syntax, prefix) =
+                        (FunctionSyntax::method(class, method), definition_prefix(definition));
+                    vec![(definition, self.prefixed_closure(syntax, prefix, member.name))]
+                }
+                MemberSyntax::Field(field) => self.accessor_functions(field),
+            };
+        }
+        members
     }
 
-    fn class_prototype(
-        &mut self,
-        class: &'a Class<'a>,
-        parent: ValueId,
-        methods: &[NamedMethod<'a>],
-    ) -> ValueId {
+    /// The getter and the setter of a public `accessor` field.
+    fn accessor_functions(&mut self, field: ClassField<'a>) -> Vec<(Definition, ValueId)> {
+        let Some(&storage) = self.module.bindings.storage_keys.get(&field.span) else {
+            return Vec::new();
+        };
+        let name = field.key.static_name().unwrap_or_default();
+        let function = |definition| {
+            let mut declaration =
+                self.synthetic(&format!("{}{name}", definition_prefix(definition)));
+            declaration.arity = u32::from(definition == Definition::Setter);
+            let closure = self.nested(declaration, false, |this| {
+                let (owner, key) = (this.emit(Op::This, &[]), this.key_operand(storage));
+                if definition == Definition::Getter {
+                    let value = this.emit(Op::Get(Access::Ordinary), &[owner, key]);
+                    return this.complete(Some(value));
+                }
+                let value = this.emit(Op::Argument(0), &[]);
+                this.set(owner, key, value);
+                this.complete(None);
+            });
+            (definition, self.instantiate(closure))
+        };
+        [Definition::Getter, Definition::Setter].map(function).into()
+    }
+
+    fn class_prototype(&mut self, parent: ValueId, members: &[Member<'a>]) -> ValueId {
         let mut pending = PendingObject::new(parent);
         pending.is_once = self.frame.is_once;
         let key = self.key("constructor");
         let field = Field { key, kind: FieldKind::Deferred, attributes: attribute::METHOD };
         pending.add_field(field, [None, None]);
-        self.add_methods(class, &mut pending, methods, false);
+        self.add_methods(&mut pending, members, false);
         self.create(&mut pending)
     }
 
     fn add_methods(
         &mut self,
-        class: &'a Class<'a>,
         pending: &mut PendingObject,
-        methods: &[NamedMethod<'a>],
+        members: &[Member<'a>],
         is_static: bool,
     ) {
-        for &(method, name) in methods.iter().filter(|(method, _)| method.r#static == is_static) {
-            let closure = self.method_closure(class, method, name);
-            self.add_property(pending, name, method_definition(method), closure, attribute::METHOD);
+        for member in members.iter().filter(|it| it.is_static == is_static && !it.is_private) {
+            for &(definition, closure) in &member.functions {
+                self.add_property(pending, member.name, definition, closure, attribute::METHOD);
+            }
         }
     }
 
-    fn method_closure(
-        &mut self,
-        class: &'a Class<'a>,
-        method: &'a MethodDefinition<'a>,
-        name: Name,
-    ) -> ValueId {
-        let prefix = definition_prefix(method_definition(method));
-        self.prefixed_closure(FunctionSyntax::method(class, method), prefix, name)
-    }
-
-    fn private_methods(&mut self, class: &'a Class<'a>) {
-        let mut closures = Vec::new();
-        for method in members::methods(class) {
-            let Some(name) = method.key.private_name() else { continue };
-            let name = Name::Known(self.key(&format!("#{name}")));
-            closures.push((method.span, self.method_closure(class, method, name)));
-        }
-        for (span, closure) in closures {
-            self.provide(span, Role::PrivateMethod, |_| closure);
+    fn private_methods(&mut self, members: &[Member<'a>]) {
+        for member in members.iter().filter(|member| member.is_private) {
+            if let (MemberSyntax::Method(method), &[(_, closure)]) =
+                (member.syntax, &member.functions[..])
+            {
+                self.provide(method.span, Role::PrivateMethod, |_| closure);
+            }
         }
     }
 
@@ -214,14 +247,16 @@ impl<'a> Lowerer<'a, '_> {
         &[]
     }
 
-    fn static_element(&mut self, element: &'a ClassElement<'a>, constructor: ValueId) {
+    fn static_element(
+        &mut self,
+        class: &'a Class<'a>,
+        element: &'a ClassElement<'a>,
+        constructor: ValueId,
+    ) {
         if let ClassElement::StaticBlock(block) = element {
             self.block(block.span, &block.body);
         } else if let Some(field) = as_field(element).filter(|field| field.r#static) {
-            self.at(field.span, |this| {
-                let (name, value) = this.field(field);
-                this.define(constructor, name, value, field_attributes(field));
-            });
+            self.define_field(class, field, constructor);
         }
     }
 }

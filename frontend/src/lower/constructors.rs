@@ -3,7 +3,7 @@
 use morph_abi::attribute;
 use morph_nir::{Op, Test};
 use morph_ssa::{Terminator, ValueId};
-use oxc_ast::ast::{CallExpression, Class, Expression, PropertyDefinition};
+use oxc_ast::ast::{CallExpression, Class, Expression};
 
 use super::Lowerer;
 use super::frame::Completion;
@@ -11,7 +11,7 @@ use super::objects::Name;
 use crate::bindings::{BindingId, Role};
 use crate::diagnostic::Unsupported;
 use crate::function_syntax::{FunctionKind, FunctionSyntax};
-use crate::members::{fields, parameter_properties};
+use crate::members::{ClassField, fields, parameter_properties};
 
 /// Whether binding the parameters runs no code.
 fn has_inert_parameters(syntax: FunctionSyntax) -> bool {
@@ -67,8 +67,9 @@ impl<'a> Lowerer<'a, '_> {
     /// A base class's fields come before its parameters, where anything could tell.
     fn base_instance(&mut self, syntax: FunctionSyntax<'a>, class: &'a Class<'a>, this: ValueId) {
         let instance_fields = fields(class).filter(|field| !field.r#static);
-        let mut values = instance_fields.filter_map(|field| field.value.as_ref());
-        let is_seen = self.module.bindings.this_in_parameters.contains(&syntax.span);
+        let mut values = instance_fields.filter_map(|field| field.value);
+        let is_seen = self.module.bindings.this_in_parameters.contains(&syntax.span)
+            || self.module.bindings.used(class.span, Role::Decoration).is_some();
         if has_inert_parameters(syntax) || !is_seen && values.all(Expression::is_literal) {
             self.parameters(syntax);
             self.initialize_instance(class, this);
@@ -155,7 +156,9 @@ impl<'a> Lowerer<'a, '_> {
     /// Defines the fields and the parameter properties, once the parameters are bound.
     fn initialize_instance(&mut self, class: &'a Class<'a>, this: ValueId) {
         // Parameter properties are `undefined` until all fields exist, which only `this` can show.
-        let is_seen = self.module.bindings.used(class.span, Role::Instance).is_some();
+        let roles = [Role::Instance, Role::Decoration];
+        let is_seen =
+            roles.iter().any(|&role| self.module.bindings.used(class.span, role).is_some());
         self.define_fields(class, this, !is_seen);
         if is_seen {
             self.assign_parameter_properties(class, this);
@@ -177,12 +180,10 @@ impl<'a> Lowerer<'a, '_> {
             self.define(this, name, value, attribute::PLAIN);
         }
         self.provide(class.span, Role::Instance, |_| this);
+        self.run_added_initializers(class, false, this);
         for field in fields(class).filter(|field| !field.r#static) {
             if !self.module.tags(field.span).prototype {
-                self.at(field.span, |it| {
-                    let (name, value) = it.field(field);
-                    it.define(this, name, value, field_attributes(field));
-                });
+                self.define_field(class, field, this);
             }
         }
     }
@@ -194,20 +195,41 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    /// Runs a field's initialiser.
-    pub(super) fn field(&mut self, field: &'a PropertyDefinition<'a>) -> (Name, ValueId) {
-        let name = match self.known_name(&field.key) {
+    pub(super) fn define_field(
+        &mut self,
+        class: &'a Class<'a>,
+        field: ClassField<'a>,
+        owner: ValueId,
+    ) {
+        self.at(field.span, |this| {
+            let (name, value) = this.field(field);
+            if field.decorators.is_empty() {
+                return this.define(owner, name, value, field_attributes(field));
+            }
+            let decoration = this.read_hidden(class.span, Role::Decoration);
+            let index = this.field_index(class, field);
+            let value = this.operation("decorated_value", &[decoration, index, owner, value]);
+            this.define(owner, name, value, field_attributes(field));
+            this.operation("decorated_field_done", &[decoration, index, owner]);
+        });
+    }
+
+    /// Runs a field's initialiser, and gives the key under which the value is kept.
+    pub(super) fn field(&mut self, field: ClassField<'a>) -> (Name, ValueId) {
+        let name = match self.known_name(field.key) {
             Some(key) => Name::Known(key),
             None => Name::Computed(self.read_hidden(field.span, Role::FieldKey)),
         };
-        let value = match &field.value {
+        let value = match field.value {
             Some(value) => self.named(value, name),
             None => self.undefined(),
         };
-        (name, value)
+        let storage = self.module.bindings.storage_keys.get(&field.span);
+        (storage.map_or(name, |&key| Name::Known(key)), value)
     }
 }
 
-pub fn field_attributes(field: &PropertyDefinition) -> u8 {
-    if field.key.is_private_identifier() { attribute::WRITABLE } else { attribute::PLAIN }
+pub fn field_attributes(field: ClassField) -> u8 {
+    let is_private = field.is_accessor || field.key.is_private_identifier();
+    if is_private { attribute::WRITABLE } else { attribute::PLAIN }
 }

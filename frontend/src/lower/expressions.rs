@@ -9,6 +9,7 @@ use oxc_ast::ast::{
 use oxc_span::GetSpan;
 
 use super::Lowerer;
+use super::deferred::Part;
 use super::names::Place;
 use super::objects::Name;
 use crate::bindings::Role;
@@ -117,10 +118,8 @@ impl<'a> Lowerer<'a, '_> {
                 self.await_value(value)
             }
             Expression::YieldExpression(yielded) => self.yield_expression(yielded),
-            Expression::ImportExpression(_) => {
-                self.unsupported(Unsupported::DynamicImport, self.span)
-            }
-            Expression::ImportMeta(_) => self.unsupported(Unsupported::ImportMeta, self.span),
+            Expression::ImportExpression(call) => self.import_call(call),
+            Expression::ImportMeta(_) => self.part(&self.module.clone(), Part::Meta),
             Expression::JSXElement(_) | Expression::JSXFragment(_) => {
                 self.unsupported(Unsupported::Jsx, self.span)
             }
@@ -131,7 +130,10 @@ impl<'a> Lowerer<'a, '_> {
     /// The operand of `typeof`, which may name what does not exist.
     pub(super) fn probe(&mut self, operand: &'a Expression<'a>) -> ValueId {
         match (self.static_place(operand), operand.get_inner_expression()) {
-            (Some(Place::Undeclared(_)), _) => self.undefined(),
+            (Some(Place::Undeclared(name)), _) if self.graph.implicit_globals.contains(name) => {
+                self.implicit_global("global_probe", name, None)
+            }
+            (Some(Place::Undeclared(_) | Place::Missing(_)), _) => self.undefined(),
             (None, Expression::StaticMemberExpression(member)) if !member.object.is_super() => {
                 let object = self.member_object(&member.object, member.optional);
                 self.get(object, &member.property.name)

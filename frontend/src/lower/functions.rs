@@ -99,7 +99,10 @@ impl<'a> Lowerer<'a, '_> {
             self.frame.completion = Completion::Constructible { this: bound };
         }
         self.begin_function(syntax);
-        self.provide(syntax.span, Role::This, |it| this.unwrap_or_else(|| it.emit(Op::This, &[])));
+        self.provide(syntax.span, Role::This, |it| {
+            let passed = this.unwrap_or_else(|| it.emit(Op::This, &[]));
+            it.coerce_this(passed)
+        });
         if syntax.is_generator {
             self.parameters(syntax);
             self.generator_function(syntax);
@@ -135,7 +138,7 @@ impl<'a> Lowerer<'a, '_> {
         let Some(parameters) = syntax.parameters else { return };
         for (index, parameter) in parameters.items.iter().enumerate() {
             if let Some(decorator) = parameter.decorators.first() {
-                self.unsupported(Unsupported::Decorator, decorator.span);
+                self.unsupported(Unsupported::LegacyDecorator, decorator.span);
             }
             self.at(parameter.span, |this| {
                 let pattern = Pattern::Binding(&parameter.pattern);

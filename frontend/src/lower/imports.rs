@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use morph_nir::Constant;
+use morph_nir::{Constant, Key};
 use oxc_ast::ast::IdentifierReference;
 
 use super::Lowerer;
@@ -16,8 +16,9 @@ impl<'a> Linker<'a> for Lowerer<'a, '_> {
         if module.is_built_in() {
             return self.evaluator().requested(module, request);
         }
-        match self.graph.dependency(module, request)? {
+        match *self.graph.dependency(module, request)? {
             Dependency::File(file) => Some(self.graph.module(file)),
+            Dependency::Unavailable(_) => None,
             Dependency::Package(index) => {
                 let source = self.packages.registry.modules[index];
                 let loaded = self.evaluator().module(source.0 as usize);
@@ -27,35 +28,49 @@ impl<'a> Linker<'a> for Lowerer<'a, '_> {
     }
 
     fn has_property(&mut self, module: &Rc<Module<'a>>, name: &str) -> bool {
-        if !module.is_built_in() {
-            return false;
-        }
-        let Place::Constant(Constant::Static(object)) = self.export_place(module, "default") else {
-            return false;
-        };
-        let key = self.key(name);
-        self.program.statics[object].members.iter().any(|(member, _)| *member == key)
+        self.default_members(module).contains(&name)
     }
 }
 
 impl<'a> Lowerer<'a, '_> {
+    /// The names of the members of a package's default export.
+    pub(super) fn default_members(&mut self, module: &Rc<Module<'a>>) -> Vec<&'a str> {
+        if !module.is_built_in() {
+            return Vec::new();
+        }
+        let Place::Constant(Constant::Static(object)) = self.export_place(module, "default") else {
+            return Vec::new();
+        };
+        let members = self.program.statics[object].members.iter();
+        let names = members.filter_map(|&(key, _)| match &self.program.keys[key] {
+            Key::String(units) => Some(self.packages.intern(&String::from_utf16_lossy(units))),
+            Key::Symbol { .. } => None,
+        });
+        names.collect()
+    }
+
     pub(super) fn import_place(&mut self, local: BindingId, import: Import<'a>) -> Place<'a> {
         let importer = self.module.clone();
         if importer.is_built_in() {
             return self.package_place(&importer, local);
         }
+        if let Some(Dependency::Unavailable(problem)) =
+            self.graph.dependency(&importer, import.request)
+        {
+            // The loader has said so, at the same place.
+            let span = importer.interface.requests[import.request].span;
+            return Place::Missing(problem.clone().at(importer.file, span));
+        }
         if let Some(resolution) = self.resolve_import(&importer, import) {
             return self.linked_place(resolution);
         }
         let name = import.name.unwrap_or_default().to_owned();
-        let problem = match self.package_specifier(import) {
-            Some(specifier) => Problem::MissingApi(format!("{specifier}.{name}")),
-            None => {
-                let specifier = importer.interface.requests[import.request].specifier.to_owned();
-                Problem::MissingExport { name, specifier }
-            }
-        };
-        Place::Refused(problem.at(importer.file, import.span))
+        if let Some(specifier) = self.package_specifier(import) {
+            let problem = Problem::MissingApi(format!("{specifier}.{name}"));
+            return Place::Missing(problem.at(importer.file, import.span));
+        }
+        let specifier = importer.interface.requests[import.request].specifier.to_owned();
+        Place::Refused(Problem::MissingExport { name, specifier }.at(importer.file, import.span))
     }
 
     pub(super) fn export_place(&mut self, module: &Rc<Module<'a>>, name: &'a str) -> Place<'a> {
@@ -81,7 +96,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn package_specifier(&self, import: Import) -> Option<&'a str> {
-        let Dependency::Package(index) = self.graph.dependency(&self.module, import.request)?
+        let &Dependency::Package(index) = self.graph.dependency(&self.module, import.request)?
         else {
             return None;
         };

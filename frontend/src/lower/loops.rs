@@ -4,7 +4,7 @@ use morph_nir::{Access, BinaryOp, Op, Test, UnaryOp};
 use morph_ssa::{BlockId, ValueId};
 use oxc_ast::ast::{
     Expression, ForInStatement, ForOfStatement, ForStatement, ForStatementInit, ForStatementLeft,
-    Statement,
+    Statement, VariableDeclaration,
 };
 use oxc_span::Span;
 
@@ -19,8 +19,26 @@ struct Loop<'a, 'l> {
     labels: &'l [&'a str],
 }
 
+/// The `using` declaration in the head of a `for`, which outlasts the whole loop.
+fn resources<'a>(statement: &'a ForStatement<'a>) -> Option<&'a VariableDeclaration<'a>> {
+    match &statement.init {
+        Some(ForStatementInit::VariableDeclaration(it)) if it.kind.is_using() => Some(it),
+        _ => None,
+    }
+}
+
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn iteration(&mut self, statement: &'a Statement<'a>, labels: &[&'a str]) {
+        if let Statement::ForStatement(it) = statement
+            && let Some(variables) = resources(it)
+        {
+            self.enter_scope(it.span);
+            return self.using(variables, &mut |this| this.repetition(statement, labels));
+        }
+        self.repetition(statement, labels);
+    }
+
+    fn repetition(&mut self, statement: &'a Statement<'a>, labels: &[&'a str]) {
         let was_once = std::mem::replace(&mut self.frame.is_once, false);
         let current = Loop { exit: self.new_block(), labels };
         self.with_target(Jump::Break, labels, current.exit, |this| match statement {
@@ -64,8 +82,12 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn for_loop(&mut self, statement: &'a ForStatement<'a>, current: Loop<'a, '_>) {
-        self.enter_scope(statement.span);
+        let has_begun = resources(statement).is_some();
+        if !has_begun {
+            self.enter_scope(statement.span);
+        }
         match &statement.init {
+            _ if has_begun => {}
             Some(ForStatementInit::VariableDeclaration(variables)) => self.variables(variables),
             Some(expression) => self.effect(expression.to_expression()),
             None => {}
@@ -94,7 +116,6 @@ impl<'a> Lowerer<'a, '_> {
         let ForStatementLeft::VariableDeclaration(variables) = left else {
             return self.destructure(Pattern::Assignment(left.to_assignment_target()), value);
         };
-        self.refuse_using(variables);
         for declarator in &variables.declarations {
             self.destructure(Pattern::Binding(&declarator.id), value);
         }
@@ -133,6 +154,24 @@ impl<'a> Lowerer<'a, '_> {
         });
     }
 
+    fn visit_each(
+        &mut self,
+        statement: &'a ForOfStatement<'a>,
+        value: ValueId,
+        current: Loop<'a, '_>,
+    ) {
+        let visit = |this: &mut Self| {
+            this.bind_each(statement.span, &statement.left, value);
+            this.loop_body(&statement.body, current);
+        };
+        match &statement.left {
+            ForStatementLeft::VariableDeclaration(it) if it.kind.is_using() => {
+                self.with_resource(value, it.kind.is_await(), visit);
+            }
+            _ => visit(self),
+        }
+    }
+
     fn for_of(&mut self, statement: &'a ForOfStatement<'a>, current: Loop<'a, '_>) {
         let iterable = self.subject(statement.span, &statement.right);
         let source = self.operation("iterate_open", &[iterable]);
@@ -140,10 +179,7 @@ impl<'a> Lowerer<'a, '_> {
             let is_left = this.operation("iterate_has", &[source, index]);
             this.leave_if(is_left, false, current.exit);
             let value = this.operation("iterate_value", &[source, index]);
-            this.iterating(source, |this| {
-                this.bind_each(statement.span, &statement.left, value);
-                this.loop_body(&statement.body, current);
-            });
+            this.iterating(source, |this| this.visit_each(statement, value, current));
         });
     }
 
@@ -155,10 +191,7 @@ impl<'a> Lowerer<'a, '_> {
         let is_done = self.get(step, "done");
         self.leave_if(is_done, true, current.exit);
         let value = self.get(step, "value");
-        let body = |this: &mut Self| {
-            this.bind_each(statement.span, &statement.left, value);
-            this.loop_body(&statement.body, current);
-        };
+        let body = |this: &mut Self| this.visit_each(statement, value, current);
         self.with_clean_up(body, |this, leaving| this.close_iterator(iterator, leaving));
         self.jump(head);
     }

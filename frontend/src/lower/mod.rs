@@ -2,11 +2,15 @@
 
 mod calls;
 mod classes;
+mod commonjs;
 mod conditions;
 mod constructors;
 mod containers;
 mod control;
 mod coroutines;
+mod decorators;
+mod deferred;
+mod disposal;
 mod expressions;
 mod frame;
 mod functions;
@@ -17,6 +21,8 @@ mod loops;
 mod names;
 mod objects;
 mod patterns;
+mod requests;
+mod sloppy;
 mod statements;
 mod targets;
 mod top_level;
@@ -38,6 +44,7 @@ use crate::diagnostic::{Diagnostic, Problem, Unsupported};
 use crate::function_syntax::FunctionSyntax;
 use crate::modules::{Graph, Module};
 use crate::packages::{Evaluator, Packages};
+use deferred::Part;
 use frame::Frame;
 pub use top_level::modules;
 
@@ -53,6 +60,9 @@ struct Lowerer<'a, 's> {
     globals: FxHashMap<(FileId, BindingId), GlobalId>,
     /// The modules whose namespace objects are used as values.
     namespaces: Vec<(Rc<Module<'a>>, GlobalId)>,
+    parts: FxHashMap<(FileId, Part<'a>), GlobalId>,
+    /// The parts that the entry function must make as it starts.
+    unmade_parts: Vec<(Rc<Module<'a>>, Part<'a>)>,
     /// How many `finally` blocks are being lowered, one within another.
     finalizers: u32,
     diagnostics: Vec<Diagnostic>,
@@ -89,6 +99,8 @@ impl<'a, 's> Lowerer<'a, 's> {
             span: oxc_span::Span::default(),
             globals: FxHashMap::default(),
             namespaces: Vec::new(),
+            parts: FxHashMap::default(),
+            unmade_parts: Vec::new(),
             finalizers: 0,
             diagnostics: Vec::new(),
         }
@@ -119,8 +131,18 @@ impl<'a, 's> Lowerer<'a, 's> {
         self.report(problem.at(self.module.file, self.span))
     }
 
+    /// Refuses the user's own code. In a dependency, it warns, and throws if it is reached.
+    fn block_here(&mut self, diagnostic: Diagnostic) -> ValueId {
+        if !self.module.origin.is_dependency() {
+            return self.report(diagnostic);
+        }
+        let result = self.throw_error("throw_unavailable", &diagnostic.title);
+        self.diagnostics.push(diagnostic.into_warning());
+        result
+    }
+
     fn unsupported(&mut self, syntax: Unsupported, span: oxc_span::Span) -> ValueId {
-        self.report(Problem::Unsupported(syntax).at(self.module.file, span))
+        self.block_here(Problem::Unsupported(syntax).at(self.module.file, span))
     }
 
     fn emit(&mut self, op: Op, operands: &[ValueId]) -> ValueId {

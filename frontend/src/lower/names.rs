@@ -7,6 +7,7 @@ use morph_ssa::ValueId;
 use oxc_ast::ast::{Expression, IdentifierReference, StaticMemberExpression};
 
 use super::Lowerer;
+use super::deferred::Part;
 use crate::bindings::{BindingId, Kind, Storage};
 use crate::constants;
 use crate::diagnostic::{Diagnostic, Problem, Unsupported};
@@ -15,7 +16,7 @@ use crate::packages::Value;
 
 /// How many `.name` steps are followed at compile time. It keeps a long chain linear to lower.
 const MAX_PATH: u32 = 6;
-const COMMONJS_NAMES: [&str; 5] = ["require", "module", "exports", "__dirname", "__filename"];
+pub const COMMONJS_NAMES: [&str; 5] = ["require", "module", "exports", "__dirname", "__filename"];
 
 pub enum Place<'a> {
     Binding {
@@ -32,13 +33,15 @@ pub enum Place<'a> {
     /// A property of a module's default export.
     Property(Rc<Module<'a>>, &'a str),
     Constant(Constant),
-    /// A package's `let`.
+    /// A package's `let`, or a variable that CommonJS provides.
     Global(GlobalId),
     /// A function of `morph:intrinsics`.
     Intrinsic(&'a str),
     /// A function of `morph:runtime`.
     Routine(&'a str),
     Undeclared(&'a str),
+    /// An import that no package supplies.
+    Missing(Diagnostic),
     Refused(Diagnostic),
 }
 
@@ -66,6 +69,9 @@ impl<'a> Lowerer<'a, '_> {
     fn global_place(&mut self, name: &'a str) -> Place<'a> {
         if let Some(constant) = constants::global(name) {
             return Place::Constant(constant);
+        }
+        if !self.module.is_es_module() && COMMONJS_NAMES.contains(&name) {
+            return Place::Global(self.part_global(&self.module.clone(), Part::Variable(name)));
         }
         match self.evaluator().global(name) {
             Some(value) => value.map_or_else(Place::Refused, Place::Constant),
@@ -96,7 +102,7 @@ impl<'a> Lowerer<'a, '_> {
         };
         let name = member.property.name.as_str();
         match self.path_place(&member.object, steps.checked_sub(1)?)? {
-            Place::Namespace(module) => {
+            Place::Namespace(module) if module.is_es_module() => {
                 self.resolve_export(&module, name).map(|found| self.linked_place(found))
             }
             Place::Binding { module, binding, .. } => {
@@ -116,11 +122,8 @@ impl<'a> Lowerer<'a, '_> {
                 self.get(container, name)
             }
             Place::Namespace(module) => self.namespace_object(module),
-            Place::Property(module, name) => {
-                let owner = self.export_place(&module, "default");
-                let owner = self.read_place(owner);
-                self.get(owner, name)
-            }
+            Place::Property(module, name) => self.exported_property(&module, name),
+            Place::Missing(diagnostic) => self.block_here(diagnostic),
             Place::Constant(constant) => self.constant(constant),
             Place::Global(global) => self.emit(Op::LoadGlobal(global), &[]),
             Place::Intrinsic(name) | Place::Routine(name) => {
@@ -145,13 +148,23 @@ impl<'a> Lowerer<'a, '_> {
                 self.set(container, key, value);
             }
             Place::Global(global) => _ = self.emit(Op::StoreGlobal(global), &[value]),
+            Place::Undeclared(name) if self.graph.implicit_globals.contains(name) => {
+                if !self.is_sloppy() {
+                    self.implicit_global("global_get", name, None);
+                }
+                self.implicit_global("global_set", name, Some(value));
+            }
+            Place::Constant(_) if constants::global(name).is_some() && self.is_sloppy() => {}
             Place::Constant(_) if constants::global(name).is_some() => {
                 let object = "of object '#<Object>'";
                 self.throw_type_error(&format!(
                     "Cannot assign to read only property '{name}' {object}"
                 ));
             }
-            Place::Constant(_) => _ = self.refuse(Problem::ReplacedGlobal(name.to_owned())),
+            Place::Constant(_) => {
+                let problem = Problem::ReplacedGlobal(name.to_owned());
+                self.block_here(problem.at(self.module.file, self.span));
+            }
             place => _ = self.read_place(place),
         }
     }
@@ -160,14 +173,18 @@ impl<'a> Lowerer<'a, '_> {
         if self.module.is_built_in() {
             return self.refuse(Problem::Package(format!("`{name}` is not declared")));
         }
+        if self.graph.implicit_globals.contains(name) {
+            return self.implicit_global("global_get", name, None);
+        }
         let is_commonjs = COMMONJS_NAMES.contains(&name);
         // Code that asks `typeof module` is ready to run as an ES module too.
         let is_probed = COMMONJS_NAMES.iter().any(|it| self.module.bindings.probed.contains(it));
-        if is_commonjs && !is_probed {
+        if is_commonjs && !is_probed && !self.module.origin.is_dependency() {
             return self.unsupported(Unsupported::CommonJs, self.span);
         }
         if !is_commonjs && self.packages.registry.missing.contains(name) {
-            return self.refuse(Problem::MissingApi(name.to_owned()));
+            let problem = Problem::MissingApi(name.to_owned());
+            return self.block_here(problem.at(self.module.file, self.span));
         }
         self.throw_error("throw_reference_error", &format!("{name} is not defined"))
     }
@@ -179,6 +196,7 @@ impl<'a> Lowerer<'a, '_> {
                 name.name.to_string()
             }
             Expression::Identifier(name) => self.imported_path(name)?,
+            Expression::ImportMeta(_) => "import.meta".to_owned(),
             Expression::StaticMemberExpression(inner) => {
                 self.global_path(inner, steps.checked_sub(1)?)?
             }
@@ -191,7 +209,7 @@ impl<'a> Lowerer<'a, '_> {
         if let Some(path) = self.global_path(member, MAX_PATH)
             && self.packages.registry.is_missing(&path)
         {
-            self.report(Problem::MissingApi(path).at(self.module.file, member.span));
+            self.block_here(Problem::MissingApi(path).at(self.module.file, member.span));
         }
     }
 }

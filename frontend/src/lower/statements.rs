@@ -4,7 +4,7 @@ use morph_nir::BinaryOp;
 use morph_ssa::ValueId;
 use oxc_ast::ast::{
     Class, Declaration, ExportDefaultDeclarationKind, Expression, IfStatement, Statement,
-    SwitchStatement, TSModuleReference, VariableDeclaration,
+    SwitchStatement, VariableDeclaration,
 };
 use oxc_span::{GetSpan, Span};
 
@@ -25,7 +25,21 @@ impl<'a> Lowerer<'a, '_> {
 
     /// The statements of a scope that has been entered.
     pub(super) fn statements(&mut self, scope: Span, statements: &'a [Statement<'a>]) {
-        for (index, statement) in statements.iter().enumerate() {
+        self.statements_from(scope, statements, 0);
+    }
+
+    fn statements_from(&mut self, scope: Span, statements: &'a [Statement<'a>], first: usize) {
+        for (index, statement) in statements.iter().enumerate().skip(first) {
+            if let Statement::VariableDeclaration(variables) = statement
+                && variables.kind.is_using()
+            {
+                return self.at(variables.span, |this| {
+                    this.using(variables, &mut |this| {
+                        this.hoist(scope, index + 1);
+                        this.statements_from(scope, statements, index + 1);
+                    });
+                });
+            }
             self.statement(statement);
             self.hoist(scope, index + 1);
         }
@@ -86,19 +100,18 @@ impl<'a> Lowerer<'a, '_> {
                 None => self.declaration(&export.declaration),
             },
             Statement::ExportDefaultDeclaration(export) => self.default_export(&export.declaration),
+            Statement::TSExportAssignment(export) if !self.module.is_es_module() => {
+                let value = self.expression(&export.expression);
+                self.replace_exports(value);
+            }
             Statement::TSExportAssignment(_) => {
                 _ = self.unsupported(Unsupported::CommonJs, self.span)
             }
             Statement::WithStatement(_) => {
                 _ = self.unsupported(Unsupported::NonStandard, self.span)
             }
-            Statement::ImportDeclaration(it)
-                if it.import_kind.is_value()
-                    && (it.phase.is_some() || it.with_clause.is_some()) =>
-            {
-                self.unsupported(Unsupported::ImportOptions, self.span);
-            }
-            // What is left runs no code: empty statements, `debugger`, imports and lists of exports.
+            Statement::ImportDeclaration(import) => self.check_import(import),
+            // What is left runs no code: empty statements, `debugger` and lists of exports.
             _ => {}
         }
     }
@@ -109,14 +122,7 @@ impl<'a> Lowerer<'a, '_> {
             Declaration::ClassDeclaration(class) => self.class_declaration(class),
             Declaration::TSEnumDeclaration(enumeration) => self.enumeration(enumeration, None),
             Declaration::TSNamespaceDeclaration(namespace) => self.namespace(namespace, None),
-            Declaration::TSImportEqualsDeclaration(import) if import.import_kind.is_value() => {
-                if matches!(import.module_reference, TSModuleReference::ExternalModuleReference(_))
-                {
-                    self.unsupported(Unsupported::CommonJs, import.span);
-                } else if self.module.bindings[BindingId::of(&import.id)].is_used {
-                    self.unsupported(Unsupported::ImportAlias, import.span);
-                }
-            }
+            Declaration::TSImportEqualsDeclaration(import) => self.import_alias(import),
             // Functions are hoisted, and the rest are types.
             _ => {}
         }
@@ -140,17 +146,10 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    pub(super) fn refuse_using(&mut self, variables: &VariableDeclaration) {
-        if variables.kind.is_using() {
-            self.unsupported(Unsupported::Using, variables.span);
-        }
-    }
-
     pub(super) fn variables(&mut self, variables: &'a VariableDeclaration<'a>) {
         if variables.declare {
             return;
         }
-        self.refuse_using(variables);
         for declarator in &variables.declarations {
             let pattern = Pattern::Binding(&declarator.id);
             self.at(declarator.span, |this| match &declarator.init {

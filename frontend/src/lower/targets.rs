@@ -171,7 +171,12 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn write_target(&mut self, target: Target<'a>, value: ValueId) {
         match target {
             Target::Name(name) => self.at(name.span, |this| this.write_name(name, value)),
-            Target::Property { object, key } => self.set(object, key, value),
+            Target::Property { object, key } => {
+                self.change_property(object, key, |this| {
+                    this.set(object, key, value);
+                    this.boolean(true)
+                });
+            }
             Target::Super { parent, key, this } => {
                 self.operation("set_super", &[parent, key, value, this]);
             }
@@ -253,13 +258,22 @@ impl<'a> Lowerer<'a, '_> {
         if let Some(member) = operand.as_member_expression() {
             return self.delete_member(member);
         }
+        // Only sloppy code can write this.
+        if let Expression::Identifier(name) = operand {
+            return match self.place(name) {
+                Place::Undeclared(name) => self.implicit_global("global_delete", name, None),
+                _ => self.boolean(false),
+            };
+        }
         self.effect(operand);
         self.boolean(true)
     }
 
     fn delete_member(&mut self, member: &'a MemberExpression<'a>) -> ValueId {
         match self.member_target(member) {
-            Target::Property { object, key } => self.emit(Op::Delete, &[object, key]),
+            Target::Property { object, key } => {
+                self.change_property(object, key, |this| this.emit(Op::Delete, &[object, key]))
+            }
             _ => self.throw_error("throw_reference_error", "Unsupported reference to 'super'"),
         }
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use morph_abi::{Anchor, attribute};
-use morph_nir::{Constant, Definition, Global, Op, Program};
+use morph_nir::{Constant, Definition, GlobalId, Op, Program};
 use morph_ssa::{BlockId, FileId, ValueId};
 use rustc_hash::FxHashMap;
 
@@ -20,14 +20,14 @@ pub fn modules<'a>(
     packages: &mut Packages<'a>,
     graph: &Graph<'a>,
 ) -> Vec<Diagnostic> {
-    let Some(main) = graph.modules.last() else { return Vec::new() };
+    let Some(main) = graph.entry.map(|file| graph.module(file)) else { return Vec::new() };
     let mut lowerer = Lowerer::new(program, packages, graph, main.clone());
     let entry = lowerer.synthetic("main");
     let entry = lowerer.program.functions.alloc(entry);
     lowerer.program.entry = entry;
     lowerer.outermost(entry, |this| {
         this.frame.is_once = true;
-        if graph.modules.iter().any(|module| module.bindings.has_top_level_await) {
+        if main.bindings.has_top_level_await && !graph.is_deferred(&main) {
             let promise = this.operation("async_start", &[]);
             this.run_async(promise, |this| {
                 this.evaluate_modules();
@@ -59,16 +59,27 @@ impl<'a> Lowerer<'a, '_> {
     fn evaluate_modules(&mut self) {
         // A cycle can call a module's functions, and use its namespace, before the module has run.
         let mut gaps: FxHashMap<FileId, Gap> = FxHashMap::default();
-        let (graph, mut start) = (self.graph, self.leave_gap());
+        let (graph, parts) = (self.graph, self.leave_gap());
+        let mut start = self.leave_gap();
         for module in &graph.modules {
             self.module = module.clone();
-            self.enter_scope(MODULE_SCOPE);
+            if graph.is_deferred(module) {
+                self.define_deferred();
+            } else {
+                self.enter_scope(MODULE_SCOPE);
+            }
             if module.is_exposed_early {
                 gaps.insert(module.file, self.leave_gap());
             }
         }
         for module in &graph.modules {
             self.module = module.clone();
+            if graph.is_deferred(module) {
+                if graph.is_started_by_entry(module) {
+                    self.start_deferred(module);
+                }
+                continue;
+            }
             self.statements(MODULE_SCOPE, &module.syntax.body);
             if !module.is_exposed_early {
                 gaps.insert(module.file, self.leave_gap());
@@ -89,7 +100,7 @@ impl<'a> Lowerer<'a, '_> {
             if let Some(gap) = gaps.remove(&module.file) {
                 self.module = module;
                 self.enter(gap.open);
-                let object = self.make_namespace();
+                let object = self.make_namespace(false);
                 self.emit(Op::StoreGlobal(global), &[object]);
                 self.jump(gap.next);
             }
@@ -99,28 +110,49 @@ impl<'a> Lowerer<'a, '_> {
             self.enter(gap.open);
             self.jump(gap.next);
         }
+        self.enter(parts.open);
+        self.make_parts();
+        self.jump(parts.next);
         self.module = main;
         self.enter(end);
     }
 
     pub(super) fn namespace_object(&mut self, module: Rc<Module<'a>>) -> ValueId {
-        let known = self.namespaces.iter().find(|(other, _)| other.file == module.file);
-        let global = known.map(|&(_, global)| global).unwrap_or_else(|| {
-            let global = Global { name: "namespace".to_owned(), initial: None };
-            let global = self.program.globals.alloc(global);
-            self.namespaces.push((module, global));
-            global
-        });
+        let global = self.namespace_global(module);
         self.emit(Op::LoadGlobal(global), &[])
     }
 
+    pub(super) fn namespace_global(&mut self, module: Rc<Module<'a>>) -> GlobalId {
+        let known = self.namespaces.iter().find(|(other, _)| other.file == module.file);
+        known.map(|&(_, global)| global).unwrap_or_else(|| {
+            // A cycle can look at a CommonJS module's namespace before there is one.
+            let initial = (!module.is_es_module()).then_some(Constant::Undefined);
+            let global = self.new_global("namespace", initial);
+            self.namespaces.push((module, global));
+            global
+        })
+    }
+
     /// The current module's namespace. An export that may yet change is an accessor.
-    fn make_namespace(&mut self) -> ValueId {
+    pub(super) fn make_namespace(&mut self, is_marked: bool) -> ValueId {
         let module = self.module.clone();
         let mut pending = PendingObject::new(self.constant(Constant::Null));
-        for name in self.export_names(&module) {
+        let mut names = self.export_names(&module);
+        names.extend(self.default_members(&module));
+        if is_marked {
+            names.insert("__esModule");
+        }
+        for name in names {
+            if is_marked && name == "__esModule" {
+                let (name, yes) = (Name::Known(self.key(name)), self.boolean(true));
+                self.add_property(&mut pending, name, Definition::Data, yes, attribute::ENUMERABLE);
+                continue;
+            }
             let Some(export) = self.resolve_export(&module, name) else { continue };
-            let (Resolution::Binding(owner, _) | Resolution::Namespace(owner)) = &export else {
+            let (Resolution::Binding(owner, _)
+            | Resolution::Namespace(owner)
+            | Resolution::Property(owner, _)) = &export
+            else {
                 continue;
             };
             let is_mutable =

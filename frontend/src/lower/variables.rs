@@ -7,6 +7,7 @@ use morph_ssa::ValueId;
 use oxc_span::Span;
 
 use super::Lowerer;
+use super::deferred::Part;
 use super::frame::{BindingKey, Captured, Slot};
 use super::objects::Name;
 use crate::bindings::{BindingId, Kind, Role, Storage};
@@ -61,8 +62,13 @@ impl<'a> Lowerer<'a, '_> {
         })
     }
 
-    /// Makes the storage that must exist before the scope's declarations run.
     pub(super) fn enter_scope(&mut self, span: Span) {
+        self.allocate_scope(span);
+        self.hoist(span, 0);
+    }
+
+    /// Makes the storage that must exist before the scope's declarations run.
+    pub(super) fn allocate_scope(&mut self, span: Span) {
         let module = self.module.clone();
         let Some(scope) = module.bindings.scopes.get(&span) else { return };
         for &id in &scope.bindings {
@@ -78,15 +84,26 @@ impl<'a> Lowerer<'a, '_> {
                 self.fill_slot(id, start);
             }
         }
-        self.hoist(span, 0);
     }
 
     /// Makes the closures of the function declarations that are due before a statement.
     pub(super) fn hoist(&mut self, span: Span, statement: usize) {
+        self.hoist_where(span, statement, |_| true);
+    }
+
+    pub(super) fn hoist_where(
+        &mut self,
+        span: Span,
+        statement: usize,
+        is_wanted: impl Fn(Storage) -> bool,
+    ) {
         let module = self.module.clone();
         let Some(scope) = module.bindings.scopes.get(&span) else { return };
         let first = scope.hoisted.partition_point(|hoisted| hoisted.before < statement);
         for hoisted in scope.hoisted[first..].iter().take_while(|it| it.before == statement) {
+            if !is_wanted(module.bindings[hoisted.binding].storage) {
+                continue;
+            }
             let syntax = FunctionSyntax::function(hoisted.function, FunctionKind::Ordinary);
             let name = self.key(module.bindings[hoisted.binding].name);
             let closure = self.closure(syntax, Name::Known(name));
@@ -182,10 +199,13 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    /// `undefined` where the syntax has no such binding, as for `this` in a module's own code.
+    /// `undefined` where the syntax has no such binding, as for `this` in an ES module's own code.
     pub(super) fn read_hidden(&mut self, span: Span, role: Role) -> ValueId {
         match self.module.bindings.hidden(span, role) {
             Some(binding) => self.read(binding),
+            None if role == Role::This && !self.module.is_es_module() => {
+                self.part(&self.module.clone(), Part::FirstExports)
+            }
             None => self.undefined(),
         }
     }

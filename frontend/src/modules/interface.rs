@@ -13,13 +13,16 @@ use oxc_span::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Module;
+use crate::Style;
 use crate::bindings::{BindingId, Kind};
 
+#[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub specifier: &'a str,
     pub span: Span,
     /// It imports names, and none is used as a value, so the module need not exist at run time.
     pub is_for_types: bool,
+    pub style: Style,
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +47,15 @@ pub struct Interface<'a> {
     exports: BTreeMap<&'a str, Export<'a>>,
     /// The requests of `export * from`.
     stars: Vec<usize>,
+    /// The request of each `require` or `import()` of a literal, by the literal's span.
+    pub calls: FxHashMap<Span, usize>,
+    /// In a CommonJS module: the outermost strict functions and classes, in order.
+    pub strict_code: Vec<Span>,
+    pub first_decorator: Option<Span>,
+    /// Whether its own code awaits.
+    pub has_await: bool,
+    /// The undeclared names that sloppy code assigns to.
+    pub implicit_globals: Vec<&'a str>,
 }
 
 /// The names that a declaration binds.
@@ -72,9 +84,23 @@ impl<'a> Interface<'a> {
         })
     }
 
+    /// What it imports, for itself or to export again.
+    pub fn all_imports(&self) -> impl Iterator<Item = Import<'a>> {
+        let passed_on = self.exports.values().filter_map(|export| match export {
+            Export::Import(import) => Some(*import),
+            Export::Binding(_) => None,
+        });
+        self.imports.values().copied().chain(passed_on)
+    }
+
     fn request(&mut self, source: &StringLiteral<'a>, is_for_types: bool) -> usize {
         let specifier = source.value.as_str();
-        self.requests.push(Request { specifier, span: source.span, is_for_types });
+        self.requests.push(Request {
+            specifier,
+            span: source.span,
+            is_for_types,
+            style: Style::Declaration,
+        });
         self.requests.len() - 1
     }
 
@@ -157,7 +183,7 @@ impl<'a> Interface<'a> {
 pub enum Resolution<'a> {
     Binding(Rc<Module<'a>>, BindingId),
     Namespace(Rc<Module<'a>>),
-    /// A property of the module's default export.
+    /// A property of a package's default export, or of `module.exports`.
     Property(Rc<Module<'a>>, &'a str),
     /// The way leads through a module that could not be loaded, which is reported already.
     Broken,
@@ -236,6 +262,9 @@ fn follow_export<'a>(
     if !visited.insert((module.file, name)) {
         return None;
     }
+    if !module.is_es_module() {
+        return Some(Resolution::Property(module.clone(), name));
+    }
     match module.interface.exports.get(name) {
         Some(&Export::Import(import)) => follow_import(linker, module, import, visited),
         Some(&Export::Binding(binding)) => match module.interface.imports.get(&binding) {
@@ -248,12 +277,15 @@ fn follow_export<'a>(
             Some(Resolution::Property(module.clone(), name))
         }
         None => {
-            let mut found = module.interface.stars.iter().filter_map(|&request| {
+            let found = module.interface.stars.iter().filter_map(|&request| {
                 let import = Import { request, name: Some(name), span: Span::default() };
                 follow_import(linker, module, import, visited)
             });
-            let first = found.next()?;
-            found.all(|other| other.identity() == first.identity()).then_some(first)
+            // A CommonJS module answers to any name, so it comes last.
+            let (guesses, found): (Vec<_>, Vec<_>) =
+                found.partition(|it| matches!(it, Resolution::Property(..)));
+            let Some(first) = found.first() else { return guesses.into_iter().next() };
+            found.iter().all(|other| other.identity() == first.identity()).then(|| first.clone())
         }
     }
 }

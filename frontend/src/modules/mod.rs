@@ -2,21 +2,51 @@
 
 mod graph;
 mod interface;
+mod loader;
 mod nesting;
 mod parse;
+mod scan;
 mod tags;
+
+use std::path::PathBuf;
 
 use morph_nir::Keys;
 use morph_ssa::FileId;
 
-pub use graph::{Dependency, Graph, beside};
+pub use graph::{Dependency, Graph};
 pub use interface::{Import, Interface, Linker, Resolution, declared_names};
+pub use loader::beside;
 pub use parse::{Parsed, parse};
 pub use tags::{Documentation, Tags};
 
 use crate::bindings::Bindings;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Module,
+    CommonJs,
+    /// Like a CommonJS module that assigns the file's value to `module.exports`.
+    Json,
+}
+
+/// Where one of the program's modules comes from.
+#[derive(Clone, Default)]
+pub struct Origin {
+    /// Canonical.
+    pub path: PathBuf,
+    pub format: Format,
+}
+
+impl Origin {
+    /// Whether someone else wrote it, so that the user cannot be asked to change it.
+    pub fn is_dependency(&self) -> bool {
+        self.path.iter().any(|folder| folder == "node_modules")
+    }
+}
+
 pub struct Module<'a> {
+    pub origin: Origin,
     pub file: FileId,
     pub syntax: &'a oxc_ast::ast::Program<'a>,
     pub interface: Interface<'a>,
@@ -31,7 +61,8 @@ impl<'a> Module<'a> {
     pub fn of_program(parsed: Parsed<'a>, keys: &mut Keys, is_exposed_early: bool) -> Self {
         let bindings = Bindings::of(&parsed, keys, is_exposed_early);
         let Parsed { file, syntax, interface, .. } = parsed;
-        Self { file, syntax, interface, bindings, documentation: None, is_exposed_early }
+        let origin = Origin::default();
+        Self { origin, file, syntax, interface, bindings, documentation: None, is_exposed_early }
     }
 
     pub fn of_package(parsed: Parsed<'a>, keys: &mut Keys) -> Self {
@@ -41,6 +72,18 @@ impl<'a> Module<'a> {
 
     pub fn is_built_in(&self) -> bool {
         self.documentation.is_some()
+    }
+
+    pub fn is_es_module(&self) -> bool {
+        self.origin.format == Format::Module
+    }
+
+    /// Whether the code at `span` runs in sloppy mode.
+    pub fn is_sloppy(&self, span: oxc_span::Span) -> bool {
+        let strict = &self.interface.strict_code;
+        let next = strict.partition_point(|range| range.start <= span.start);
+        self.origin.format == Format::CommonJs
+            && !strict[..next].last().is_some_and(|range| range.contains_inclusive(span))
     }
 
     /// The tags of the declaration or member at `span`. Only packages have any.

@@ -82,6 +82,10 @@ impl<'a> Packages<'a> {
         Evaluator { packages: self, program, lookups: 0 }
     }
 
+    pub fn intern(&self, text: &str) -> &'a str {
+        self.allocator.alloc_str(text)
+    }
+
     pub fn is_class(&self, object: StaticId) -> bool {
         matches!(self.origins.get(&object), Some(Source { syntax: Origin::Class { .. }, .. }))
     }

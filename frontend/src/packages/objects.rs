@@ -86,9 +86,9 @@ fn class_members<'a>(module: &Module, class: &'a Class<'a>, is_static: bool) -> 
         let field = as_field(element).filter(|field| field.r#static == is_static)?;
         (is_static || module.tags(field.span).prototype).then_some(Member {
             span: field.span,
-            key: &field.key,
+            key: field.key,
             definition: Definition::Data,
-            content: Content::Value(field.value.as_ref()),
+            content: Content::Value(field.value),
             attributes: if is_static && field.readonly { 0 } else { attribute::METHOD },
         })
     };

@@ -24,14 +24,13 @@ fn each_unsupported_construct_is_refused_where_it_stands() {
     for (text, expected) in [
         ("let a; let a", "E0003 a"),
         ("import { a } from './absent'; a", "E0101 './absent'"),
-        ("import a from 'left-pad'; a", "E0102 'left-pad'"),
+        ("import a from 'left-pad'; a", "E0101 'left-pad'"),
         ("import { a } from './main.ts'; a", "E0104 a"),
-        ("@sealed class A {}", "E0201 @sealed"),
-        ("class A { accessor x }", "E0202 accessor x"),
-        ("using a = null", "E0203 using a = null"),
+        ("class A { m(@inject a) {} }", "E0201 @inject"),
+        ("class A { @d accessor #x }", "E0202 @d accessor #x"),
         ("try { f() } finally { eval('1') }", "E0204 eval"),
-        ("import('./main.ts')", "E0205 import('./main.ts')"),
-        ("import.meta", "E0206 import.meta"),
+        ("import(name)", "E0205 import(name)"),
+        ("import.meta.resolve", "E0301 import.meta.resolve"),
         ("require('fs')", "E0210 require"),
         ("Object = 1", "E0302 Object"),
     ] {
@@ -42,8 +41,8 @@ fn each_unsupported_construct_is_refused_where_it_stands() {
 #[test]
 fn all_blockers_are_listed_together() {
     let files: [(_, &[u8]); 2] =
-        [("main.ts", b"import './a.js'; import.meta; eval('')"), ("a.ts", b"1 +;")];
-    assert_eq!(blockers(lower_files(&files)), ["E0206 import.meta", "E0204 eval", "E0003 ;"]);
+        [("main.ts", b"import './a.js'; import(a); eval('')"), ("a.ts", b"1 +;")];
+    assert_eq!(blockers(lower_files(&files)), ["E0205 import(a)", "E0204 eval", "E0003 ;"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use morph_frontend::{Files, Refusal, with_program};
+use morph_frontend::{Files, Refusal, Resolved, Style, with_program};
 use morph_nir::{BodySource, Op, Program};
 use morph_sdk::Registry;
 
@@ -22,6 +22,15 @@ impl Files for Memory {
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
         self.0.contains_key(path).then(|| path.to_owned())
     }
+
+    fn resolve(&self, _: &Path, specifier: &str, _: Style) -> Resolved {
+        let path = Path::new(specifier.trim_start_matches("./")).with_extension("ts");
+        self.canonical(&path).map_or(Resolved::Absent, Resolved::File)
+    }
+
+    fn is_declared_module(&self, _: &Path) -> bool {
+        true
+    }
 }
 
 pub fn registry() -> Registry {
@@ -35,7 +44,7 @@ pub fn lower_with<R>(
     registry: &Registry,
     then: impl FnOnce(&mut Program, &mut dyn BodySource) -> R,
 ) -> Result<R, Refusal> {
-    with_program(entry, files, registry, |mut program, source| {
+    with_program(entry, files, registry, |mut program, source, _| {
         let result = then(&mut program, source);
         for body in program.functions.iter().filter_map(|(_, function)| function.body.as_ref()) {
             morph_nir::verify(&program, body).unwrap();

@@ -34,6 +34,7 @@ pub use crate::object::prototype::{morph_get_prototype, morph_set_prototype};
 pub use crate::object::proxy::{
     morph_is_proxy, morph_proxy_handler, morph_proxy_new, morph_proxy_revoke, morph_proxy_target,
 };
+pub use crate::object::refusal::morph_was_refused;
 pub use crate::object::shape::morph_birth_word;
 pub use crate::operators::{
     morph_add, morph_bit_and, morph_bit_not, morph_bit_or, morph_bit_xor, morph_decrement,

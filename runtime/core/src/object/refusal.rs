@@ -1,5 +1,7 @@
 //! Why an object turned a change down. Strict code throws for it; `Reflect` answers `false`.
 
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use crate::error::throw_type_error;
 use crate::{Result, Thrown, Value, operators, symbol};
 
@@ -42,10 +44,26 @@ pub(crate) fn or_false(attempt: Attempt) -> Result<bool> {
     }
 }
 
+/// The object and the key of the last refusal that was thrown. They are only ever compared.
+static LAST_REFUSED: [AtomicU64; 2] = [const { AtomicU64::new(0) }; 2];
+
+/// Lets sloppy code ignore the exception that it has caught. An `undefined` key matches any.
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_was_refused(object: Value, key: Value) -> bool {
+    let [last_object, last_key] = LAST_REFUSED.each_ref().map(|word| word.swap(0, Relaxed));
+    !object.is_undefined()
+        && last_object == object.bits()
+        && (key.is_undefined() || last_key == key.bits())
+}
+
 impl Failure {
     #[cold]
     #[inline(never)]
     fn throw(self, object: Value, key: Value) -> Thrown {
+        if !matches!(self, Self::Thrown) {
+            LAST_REFUSED[0].store(object.bits(), Relaxed);
+            LAST_REFUSED[1].store(key.bits(), Relaxed);
+        }
         let kind = operators::type_of(object);
         match self {
             Self::Thrown => Thrown,

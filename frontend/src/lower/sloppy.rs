@@ -1,0 +1,61 @@
+//! Where CommonJS code without `"use strict"` differs from strict code.
+
+use morph_nir::{Constant, Op, Test};
+use morph_ssa::ValueId;
+
+use super::Lowerer;
+
+impl Lowerer<'_, '_> {
+    pub(super) fn is_sloppy(&self) -> bool {
+        self.module.is_sloppy(self.span)
+    }
+
+    /// A function's `this`, from what its caller passed.
+    pub(super) fn coerce_this(&mut self, passed: ValueId) -> ValueId {
+        if !self.is_sloppy() {
+            return passed;
+        }
+        let is_object = self.test(Test::IsObject, passed);
+        self.select(is_object, |_| passed, |this| this.operation("sloppy_this", &[passed]))
+    }
+
+    /// Lowers a store or a `delete`. Sloppy code gets `false` where the object turns it down.
+    pub(super) fn change_property(
+        &mut self,
+        object: ValueId,
+        key: ValueId,
+        change: impl FnOnce(&mut Self) -> ValueId,
+    ) -> ValueId {
+        let name = match self.frame.builder.body[key].inst {
+            Op::Constant(Constant::Key(name)) => Some(name),
+            _ => None,
+        };
+        if !self.is_sloppy() {
+            return change(self);
+        }
+        let result = self.frame.builder.variable(None);
+        let attempt = |this: &mut Self| {
+            let value = change(this);
+            this.frame.builder.write(result, value);
+        };
+        self.catching(attempt, |this, error| {
+            let name = this.constant(name.map_or(Constant::Undefined, Constant::Key));
+            let was_refused = this.operation("was_refused", &[object, name]);
+            this.when(was_refused, false, |this| this.throw(error));
+            let no = this.boolean(false);
+            this.frame.builder.write(result, no);
+        });
+        self.frame.builder.read(result)
+    }
+
+    /// Runs an operation on a property of the global object that sloppy code creates.
+    pub(super) fn implicit_global(
+        &mut self,
+        operation: &'static str,
+        name: &str,
+        value: Option<ValueId>,
+    ) -> ValueId {
+        let operands: Vec<_> = [self.string(name)].into_iter().chain(value).collect();
+        self.operation(operation, &operands)
+    }
+}

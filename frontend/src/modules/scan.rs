@@ -1,0 +1,138 @@
+//! What a module's code asks for beyond its declarations, and where that code is strict.
+
+use oxc_ast::ast::*;
+use oxc_ast_visit::{VisitJs, walk_js};
+use oxc_semantic::{ScopeFlags, Scoping};
+use oxc_span::{GetSpan, Span};
+
+use super::Parsed;
+use super::interface::{Interface, Request};
+use crate::Style;
+
+pub fn scan(parsed: &mut Parsed) {
+    let Parsed { syntax, scoping, interface, .. } = parsed;
+    let is_strict = !syntax.source_type.is_commonjs() || syntax.has_use_strict_directive();
+    let mut scanner = Scanner { scoping, interface, is_in_strict_code: false, depth: 0 };
+    let everything = Span::new(0, u32::MAX);
+    scanner.code(everything, is_strict, |this| this.visit_program(syntax));
+}
+
+struct Scanner<'a, 's> {
+    scoping: &'s Scoping,
+    interface: &'s mut Interface<'a>,
+    is_in_strict_code: bool,
+    /// How many functions enclose the code.
+    depth: u32,
+}
+
+impl<'a> Scanner<'a, '_> {
+    fn code(&mut self, span: Span, is_strict: bool, walk: impl FnOnce(&mut Self)) {
+        let outer = self.is_in_strict_code;
+        if is_strict && !outer {
+            self.interface.strict_code.push(span);
+            self.is_in_strict_code = true;
+        }
+        walk(self);
+        self.is_in_strict_code = outer;
+    }
+
+    fn in_function(&mut self, walk: impl FnOnce(&mut Self)) {
+        self.depth += 1;
+        walk(self);
+        self.depth -= 1;
+    }
+
+    fn is_undeclared(&self, name: &IdentifierReference) -> bool {
+        let symbol = self.scoping.get_reference(name.reference_id()).symbol_id();
+        symbol.is_none_or(|symbol| self.scoping.symbol_flags(symbol).is_ambient())
+    }
+
+    fn request(&mut self, specifier: &'a str, span: Span, style: Style) {
+        self.interface.calls.insert(span, self.interface.requests.len());
+        self.interface.requests.push(Request { specifier, span, is_for_types: false, style });
+    }
+
+    fn request_literal(&mut self, source: &Expression<'a>, style: Style) {
+        let specifier = match source.get_inner_expression() {
+            Expression::StringLiteral(literal) => Some(literal.value),
+            Expression::TemplateLiteral(template) => template.single_quasi(),
+            _ => None,
+        };
+        if let Some(specifier) = specifier {
+            self.request(specifier.as_str(), source.span(), style);
+        }
+    }
+}
+
+impl<'a> VisitJs<'a> for Scanner<'a, '_> {
+    fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
+        if let Some(callee) = it.callee.get_identifier_reference()
+            && callee.name == "require"
+            && self.is_undeclared(callee)
+            && let Some(source) = it.arguments.first().and_then(Argument::as_expression)
+        {
+            self.request_literal(source, Style::Require);
+        }
+        walk_js::walk_call_expression(self, it);
+    }
+
+    fn visit_await_expression(&mut self, it: &AwaitExpression<'a>) {
+        self.interface.has_await |= self.depth == 0;
+        walk_js::walk_await_expression(self, it);
+    }
+
+    fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
+        self.interface.has_await |= self.depth == 0 && it.r#await;
+        walk_js::walk_for_of_statement(self, it);
+    }
+
+    fn visit_variable_declaration(&mut self, it: &VariableDeclaration<'a>) {
+        self.interface.has_await |= self.depth == 0 && it.kind.is_await();
+        walk_js::walk_variable_declaration(self, it);
+    }
+
+    fn visit_import_expression(&mut self, it: &ImportExpression<'a>) {
+        self.request_literal(&it.source, Style::ImportCall);
+        walk_js::walk_import_expression(self, it);
+    }
+
+    fn visit_ts_import_equals_declaration(&mut self, it: &TSImportEqualsDeclaration<'a>) {
+        if let TSModuleReference::ExternalModuleReference(external) = &it.module_reference
+            && it.import_kind.is_value()
+        {
+            let source = &external.expression;
+            self.request(source.value.as_str(), source.span, Style::Require);
+        }
+    }
+
+    fn visit_identifier_reference(&mut self, it: &IdentifierReference<'a>) {
+        let Some(reference) = it.reference_id.get() else { return };
+        let is_write = self.scoping.get_reference(reference).is_write();
+        if is_write && !self.is_in_strict_code && self.is_undeclared(it) {
+            self.interface.implicit_globals.push(it.name.as_str());
+        }
+    }
+
+    fn visit_function(&mut self, it: &Function<'a>, flags: ScopeFlags) {
+        let is_strict = it.has_use_strict_directive();
+        self.code(it.span, is_strict, |this| {
+            this.in_function(|this| walk_js::walk_function(this, it, flags));
+        });
+    }
+
+    fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
+        let is_strict = it.has_use_strict_directive();
+        self.code(it.span, is_strict, |this| {
+            this.in_function(|this| walk_js::walk_arrow_function_expression(this, it));
+        });
+    }
+
+    fn visit_decorator(&mut self, it: &Decorator<'a>) {
+        self.interface.first_decorator.get_or_insert(it.span);
+        walk_js::walk_decorator(self, it);
+    }
+
+    fn visit_class(&mut self, it: &Class<'a>) {
+        self.code(it.span, true, |this| walk_js::walk_class(this, it));
+    }
+}

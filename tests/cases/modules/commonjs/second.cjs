@@ -1,0 +1,2 @@
+var exports = (module.exports = exports || {});
+exports.keys = Object.keys(require("./first.cjs"));

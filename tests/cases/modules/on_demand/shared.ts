@@ -1,0 +1,2 @@
+export const log = (...values: unknown[]) => console.log(...values);
+log("shared", import.meta.main);

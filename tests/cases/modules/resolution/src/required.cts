@@ -1,0 +1,3 @@
+import dual = require("resolution-case/dual");
+
+export = dual.kind;

@@ -1,0 +1,2 @@
+export { slow } from "./slow.ts";
+console.log("after slow");

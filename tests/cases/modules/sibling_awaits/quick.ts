@@ -1,0 +1,3 @@
+console.log("quick starts");
+export const quick = await Promise.resolve(2);
+console.log("quick ends");
