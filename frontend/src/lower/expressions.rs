@@ -130,7 +130,7 @@ impl<'a> Lowerer<'a, '_> {
     /// The operand of `typeof`, which may name what does not exist.
     pub(super) fn probe(&mut self, operand: &'a Expression<'a>) -> ValueId {
         match (self.static_place(operand), operand.get_inner_expression()) {
-            (Some(Place::Undeclared(name)), _) if self.graph.implicit_globals.contains(name) => {
+            (Some(Place::Undeclared(name)), _) if self.may_be_global(name) => {
                 self.implicit_global("global_probe", name, None)
             }
             (Some(Place::Undeclared(_) | Place::Missing(_)), _) => self.undefined(),

@@ -11,7 +11,7 @@ use super::deferred::Part;
 use crate::bindings::{BindingId, Kind, Storage};
 use crate::constants;
 use crate::diagnostic::{Diagnostic, Problem, Unsupported};
-use crate::modules::{Linker, Module};
+use crate::modules::{GLOBAL_OBJECT_NAMES, Linker, Module};
 use crate::packages::Value;
 
 /// How many `.name` steps are followed at compile time. It keeps a long chain linear to lower.
@@ -148,7 +148,7 @@ impl<'a> Lowerer<'a, '_> {
                 self.set(container, key, value);
             }
             Place::Global(global) => _ = self.emit(Op::StoreGlobal(global), &[value]),
-            Place::Undeclared(name) if self.graph.implicit_globals.contains(name) => {
+            Place::Undeclared(name) if self.may_be_global(name) => {
                 if !self.is_sloppy() {
                     self.implicit_global("global_get", name, None);
                 }
@@ -169,11 +169,18 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
+    /// Whether the program may create a global of this name, which no package supplies.
+    pub(super) fn may_be_global(&self, name: &str) -> bool {
+        let is_taken =
+            COMMONJS_NAMES.contains(&name) || self.packages.registry.missing.contains(name);
+        self.graph.implicit_globals.contains(name) || self.graph.uses_global_object && !is_taken
+    }
+
     fn undeclared(&mut self, name: &str) -> ValueId {
         if self.module.is_built_in() {
             return self.refuse(Problem::Package(format!("`{name}` is not declared")));
         }
-        if self.graph.implicit_globals.contains(name) {
+        if self.may_be_global(name) {
             return self.implicit_global("global_get", name, None);
         }
         let is_commonjs = COMMONJS_NAMES.contains(&name);
@@ -202,6 +209,9 @@ impl<'a> Lowerer<'a, '_> {
             }
             _ => return None,
         };
+        if GLOBAL_OBJECT_NAMES.contains(&object.as_str()) {
+            return Some(member.property.name.to_string());
+        }
         Some(format!("{object}.{}", member.property.name))
     }
 

@@ -42,6 +42,7 @@ pub struct Graph<'a> {
     pub entry: Option<FileId>,
     /// The undeclared names that sloppy code assigns to.
     pub implicit_globals: FxHashSet<&'a str>,
+    pub uses_global_object: bool,
     positions: FxHashMap<FileId, usize>,
     /// By module and request.
     dependencies: FxHashMap<FileId, Vec<Option<Dependency>>>,
@@ -100,6 +101,7 @@ impl<'a> Graph<'a> {
         self.positions.insert(file, self.positions.len());
         self.first_importers.extend(importer.map(|importer| (file, importer)));
         self.implicit_globals.extend(&interface.implicit_globals);
+        self.uses_global_object |= interface.uses_global_object;
         if origin.format != Format::Module {
             deferred.push(file);
         }

@@ -51,6 +51,8 @@ pub struct Interface<'a> {
     pub calls: FxHashMap<Span, usize>,
     /// In a CommonJS module: the outermost strict functions and classes, in order.
     pub strict_code: Vec<Span>,
+    /// Whether it names the global object, and so may add to it.
+    pub uses_global_object: bool,
     pub first_decorator: Option<Span>,
     /// Whether its own code awaits.
     pub has_await: bool,

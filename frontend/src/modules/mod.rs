@@ -17,6 +17,7 @@ pub use graph::{Dependency, Graph};
 pub use interface::{Import, Interface, Linker, Resolution, declared_names};
 pub use loader::beside;
 pub use parse::{Parsed, parse};
+pub use scan::GLOBAL_OBJECT_NAMES;
 pub use tags::{Documentation, Tags};
 
 use crate::bindings::Bindings;

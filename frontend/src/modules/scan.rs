@@ -9,6 +9,8 @@ use super::Parsed;
 use super::interface::{Interface, Request};
 use crate::Style;
 
+pub const GLOBAL_OBJECT_NAMES: [&str; 2] = ["globalThis", "global"];
+
 pub fn scan(parsed: &mut Parsed) {
     let Parsed { syntax, scoping, interface, .. } = parsed;
     let is_strict = !syntax.source_type.is_commonjs() || syntax.has_use_strict_directive();
@@ -107,6 +109,9 @@ impl<'a> VisitJs<'a> for Scanner<'a, '_> {
 
     fn visit_identifier_reference(&mut self, it: &IdentifierReference<'a>) {
         let Some(reference) = it.reference_id.get() else { return };
+        if GLOBAL_OBJECT_NAMES.contains(&it.name.as_str()) && self.is_undeclared(it) {
+            self.interface.uses_global_object = true;
+        }
         let is_write = self.scoping.get_reference(reference).is_write();
         if is_write && !self.is_in_strict_code && self.is_undeclared(it) {
             self.interface.implicit_globals.push(it.name.as_str());

@@ -14,6 +14,8 @@ pub struct Tags<'a> {
     pub prototype: bool,
     /// The object's members are enumerable.
     pub enumerable: bool,
+    /// The object also has every package's globals as members.
+    pub globals: bool,
     /// The function is analysed once for all its callers.
     pub shared: bool,
     pub name: Option<&'a str>,
@@ -36,6 +38,7 @@ impl<'a> Documentation<'a> {
                     "@root" => tags.root = true,
                     "@prototype" => tags.prototype = true,
                     "@enumerable" => tags.enumerable = true,
+                    "@globals" => tags.globals = true,
                     "@shared" => tags.shared = true,
                     "@name" => tags.name = Some(words.next().unwrap_or_default()),
                     "@length" => tags.length = words.next().and_then(|count| count.parse().ok()),

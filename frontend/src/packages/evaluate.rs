@@ -86,7 +86,7 @@ impl<'a> Evaluator<'a, '_> {
         Ok(value)
     }
 
-    fn export(&mut self, export: &'a Export) -> Outcome<Constant> {
+    pub(super) fn export(&mut self, export: &'a Export) -> Outcome<Constant> {
         let module = self.module(export.source.0 as usize)?;
         let problem =
             || format!("a manifest names `{}`, which is no constant here", export.path.join("."));

@@ -359,6 +359,15 @@ impl<'a> Evaluator<'a, '_> {
             let value = self.member_value(&source.module, object, key, member)?;
             add_member(&mut members, key, member, value);
         }
+        if matches!(source.syntax, Origin::Literal { tags, .. } if tags.globals) {
+            for (name, export) in &self.packages.registry.globals {
+                let (value, attributes) = (self.export(export)?, attribute::METHOD);
+                members.push((
+                    self.program.keys.string(name),
+                    StaticMember::Data { value, attributes },
+                ));
+            }
+        }
         if let Constant::Static(parent) = self.parent(&source)? {
             self.program.statics[object].prototype = Some(parent);
         }

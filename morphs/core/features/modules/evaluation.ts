@@ -146,7 +146,10 @@ export function requireModule(record: ModuleRecord): void {
   throw codedError("require() cannot be used on an ESM graph with top-level await", "ERR_REQUIRE_ASYNC_MODULE");
 }
 
-export async function importModule(record: ModuleRecord | undefined, namespace: () => unknown): globalThis.Promise<unknown> {
+export async function importModule(
+  record: ModuleRecord | undefined,
+  namespace: () => unknown,
+): globalThis.Promise<unknown> {
   await undefined;
   if (record !== undefined) await start(record);
   return namespace();
