@@ -1,7 +1,7 @@
 console.log(eval("1"));
 
 function format(amount: number): string {
-  return new Intl.NumberFormat("en").format(amount);
+  return new URLPattern("en").test(amount);
 }
 
 console.log(format(eval("2")));
