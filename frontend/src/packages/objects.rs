@@ -86,9 +86,9 @@ fn class_members<'a>(module: &Module, class: &'a Class<'a>, is_static: bool) -> 
         let field = as_field(element).filter(|field| field.r#static == is_static)?;
         (is_static || module.tags(field.span).prototype).then_some(Member {
             span: field.span,
-            key: &field.key,
+            key: field.key,
             definition: Definition::Data,
-            content: Content::Value(field.value.as_ref()),
+            content: Content::Value(field.value),
             attributes: if is_static && field.readonly { 0 } else { attribute::METHOD },
         })
     };
@@ -358,6 +358,15 @@ impl<'a> Evaluator<'a, '_> {
             let key = self.member_key(&source.module, member.key)?;
             let value = self.member_value(&source.module, object, key, member)?;
             add_member(&mut members, key, member, value);
+        }
+        if matches!(source.syntax, Origin::Literal { tags, .. } if tags.globals) {
+            for (name, export) in &self.packages.registry.globals {
+                let (value, attributes) = (self.export(export)?, attribute::METHOD);
+                members.push((
+                    self.program.keys.string(name),
+                    StaticMember::Data { value, attributes },
+                ));
+            }
         }
         if let Constant::Static(parent) = self.parent(&source)? {
             self.program.statics[object].prototype = Some(parent);
