@@ -57,6 +57,8 @@ enum Command {
         #[arg(last = true, value_name = "ARGS")]
         arguments: Vec<OsString>,
     },
+    /// Compile and run inputs one by one, as they are typed
+    Repl,
     /// List whatever keeps a program from compiling
     Check {
         /// The program's entry module
@@ -134,6 +136,7 @@ impl CommandLine {
             (Some(Command::Check { file, flags }), ..) => {
                 flags.compile(&file, Product::Verdict, None)?;
             }
+            (Some(Command::Repl), ..) => std::process::exit(morph::repl::run()?),
             (Some(Command::Bench(bench)), ..) => bench.run()?,
             (None, Some(file), Some(form)) => {
                 let (product, extension) = match form {

@@ -9,6 +9,7 @@ mod link;
 pub mod meter;
 mod pipeline;
 mod render;
+pub mod repl;
 mod run;
 mod runtime;
 mod timings;

@@ -10,8 +10,8 @@ use std::os::fd::{AsRawFd, FromRawFd};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use morph_abi::{ROOM_SIZE, symbol};
-use morph_cranelift::{Effort, Jit};
-use morph_mir::Module;
+use morph_cranelift::{Effort, Jit, Loaded};
+use morph_mir::{DataId, Module};
 
 use crate::{Backend, Error, Timings};
 
@@ -51,6 +51,25 @@ impl Runtime {
         let main = main.map_err(|error| Backend::Cranelift.fault(error))?;
         // SAFETY: a module's `main` is C's.
         Ok(unsafe { std::mem::transmute::<*const u8, Main>(main) })
+    }
+
+    /// Adds a module that shares data with others. `find_import` knows where theirs lies.
+    pub fn add_keeping(
+        &mut self,
+        module: &Module,
+        kept: &[DataId],
+        find_import: impl Fn(&str) -> Option<usize>,
+    ) -> Result<Loaded, Error> {
+        let find = |name: &str| {
+            let imported = find_import(name).map(|address| address as *const u8);
+            imported.or_else(|| find_symbol(self.library, name))
+        };
+        let loaded = self.jit.load_keeping(module, kept, Effort::Full, find, |_| ());
+        loaded.map_err(|error| Backend::Cranelift.fault(error))
+    }
+
+    pub fn symbol(&self, name: &str) -> Option<*const u8> {
+        find_symbol(self.library, name)
     }
 }
 

@@ -12,6 +12,7 @@ mod lower;
 mod members;
 mod modules;
 mod packages;
+mod session;
 mod state_machine;
 
 use std::io;
@@ -24,6 +25,7 @@ use oxc_allocator::Allocator;
 pub use diagnostic::Diagnostic;
 use modules::Graph;
 use packages::Packages;
+pub use session::{Lowered, Session, Source, is_unfinished};
 
 /// Where a program's files come from.
 pub trait Files {

@@ -8,7 +8,7 @@ mod passes;
 mod print;
 mod verify;
 
-pub use lower::{Options, lower};
+pub use lower::{Options, Piece, Process, Shared, lower, lower_piece};
 pub use module::{
     Body, Data, DataId, DataItem, Extern, ExternId, Function, FunctionId, Memory, Module,
     Overwrites, Region, RegionId, Support, Symbol,

@@ -125,4 +125,6 @@ pub struct Support {
     pub counts: RegionId,
     pub header_words: RegionId,
     pub runtime_state: RegionId,
+    /// A signal handler may write it, so each of its loads is done anew. They are of whole words.
+    pub volatile: Option<RegionId>,
 }

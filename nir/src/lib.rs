@@ -12,7 +12,7 @@ mod usage;
 mod verify;
 
 pub use facts::Facts;
-pub use infer::{Options, analyze};
+pub use infer::{Opening, Options, Root, analyze, analyze_piece};
 pub use key::{Key, KeyId, Keys};
 pub use narrow::{insert_narrowing, unnarrowed};
 pub use op::{

@@ -45,6 +45,8 @@ pub enum Cloning {
     Shared,
     /// A package's function, or one with type parameters of its own or of its class.
     PerCallSite,
+    /// In a REPL: callers that pass numbers at these positions, a bit for each, are kept apart.
+    ForNumbers(u32),
 }
 
 #[derive(Clone, Debug)]

@@ -7,8 +7,8 @@ use std::{panic, thread};
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::{Context, ir};
 use cranelift_frontend::FunctionBuilderContext;
-use cranelift_module::{FuncId, ModuleReloc};
-use morph_mir::{FunctionId, Module};
+use cranelift_module::{self as output, FuncId, ModuleReloc};
+use morph_mir::{DataId, FunctionId, Module};
 
 use crate::error::{Error, Result};
 use crate::function;
@@ -33,15 +33,17 @@ struct Code {
     relocations: Vec<ModuleReloc>,
 }
 
-/// Defines `main` and all that it reaches in `output`, and gives `main`.
+/// Defines `main`, the `kept` data and all that they reach in `output`, and gives those roots.
 pub fn define_all(
     module: &Module,
+    kept: &[DataId],
     target: &Target,
     output: &mut dyn cranelift_module::Module,
     phase_done: &mut dyn FnMut(&'static str),
-) -> Result<FuncId> {
+) -> Result<(FuncId, Vec<output::DataId>)> {
     let mut unit = Unit::new(module, output);
     let main = unit.function(module.main)?;
+    let kept = kept.iter().map(|&data| unit.data(data)).collect::<Result<_>>()?;
     let mut scratch = FunctionBuilderContext::new();
     let mut jobs = Vec::new();
     while let Some(id) = unit.next_function()? {
@@ -59,7 +61,7 @@ pub fn define_all(
         output.define_function_bytes(declared, alignment.into(), &bytes, &relocations)?;
     }
     phase_done("cranelift compile");
-    Ok(main)
+    Ok((main, kept))
 }
 
 fn in_function(error: Error, id: FunctionId, name: &str) -> Error {

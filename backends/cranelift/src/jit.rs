@@ -2,7 +2,7 @@
 
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::default_libcall_names;
-use morph_mir::Module;
+use morph_mir::{DataId, Module};
 
 use crate::compile;
 use crate::error::{Error, Result};
@@ -19,6 +19,12 @@ pub struct Jit {
     end: usize,
 }
 
+/// Where a module's `main` lies, and the data that was asked for.
+pub struct Loaded {
+    pub main: *const u8,
+    pub kept: Vec<*const u8>,
+}
+
 impl Jit {
     /// All code and static data will lie in `memory`, which must be within 2 GB of what they import.
     pub fn new(memory: &'static mut [u8]) -> Self {
@@ -33,8 +39,20 @@ impl Jit {
         module: &Module,
         effort: Effort,
         find_symbol: impl Fn(&str) -> Option<*const u8>,
-        mut phase_done: impl FnMut(&'static str),
+        phase_done: impl FnMut(&'static str),
     ) -> Result<*const u8> {
+        Ok(self.load_keeping(module, &[], effort, find_symbol, phase_done)?.main)
+    }
+
+    /// Like `load`. It also defines the `kept` data, whether or not `main` reaches it.
+    pub fn load_keeping(
+        &mut self,
+        module: &Module,
+        kept: &[DataId],
+        effort: Effort,
+        find_symbol: impl Fn(&str) -> Option<*const u8>,
+        mut phase_done: impl FnMut(&'static str),
+    ) -> Result<Loaded> {
         let target = Target::native(effort)?;
         let mut builder = JITBuilder::with_isa(target.isa(), default_libcall_names());
         builder.memory_provider(Box::new(self.room.clone()));
@@ -49,10 +67,12 @@ impl Jit {
         }
 
         let mut loaded = JITModule::new(builder);
-        let main = compile::define_all(module, &target, &mut loaded, &mut phase_done)?;
+        let (main, kept) =
+            compile::define_all(module, kept, &target, &mut loaded, &mut phase_done)?;
         loaded.finalize_definitions()?;
         phase_done("cranelift load");
-        Ok(loaded.get_finalized_function(main))
+        let kept = kept.into_iter().map(|data| loaded.get_finalized_data(data).0).collect();
+        Ok(Loaded { main: loaded.get_finalized_function(main), kept })
     }
 
     fn reaches(&self, address: usize) -> bool {

@@ -15,7 +15,7 @@ use cranelift_object::{ObjectBuilder, ObjectModule};
 use morph_mir::Module;
 
 pub use error::Error;
-pub use jit::Jit;
+pub use jit::{Jit, Loaded};
 pub use target::Effort;
 
 use crate::target::Target;
@@ -30,7 +30,7 @@ pub fn emit_object(
     let target = Target::portable(effort)?;
     let builder = ObjectBuilder::new(target.isa(), "program", default_libcall_names())?;
     let mut object = ObjectModule::new(builder);
-    compile::define_all(module, &target, &mut object, &mut phase_done)?;
+    compile::define_all(module, &[], &target, &mut object, &mut phase_done)?;
     let bytes = object.finish().emit().map_err(Error::new)?;
     phase_done("cranelift emit");
     Ok(bytes)

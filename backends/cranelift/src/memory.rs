@@ -47,6 +47,11 @@ impl Emitter<'_, '_> {
         let (address, offset) = self.address_of(place, operands)?;
         let ty = self.unit.value_type(ty)?;
         let build = &mut self.builder;
+        if self.unit.mir.support.volatile == Some(place.region) {
+            // Cranelift would merge plain loads.
+            let address = build.ins().iadd_imm_s(address, i64::from(offset));
+            return Ok(build.ins().atomic_load(ty, ACCESS, address));
+        }
         Ok(match place.stored {
             Stored::I8 => build.ins().sload8(ty, ACCESS, address, offset),
             Stored::U8 => build.ins().uload8(ty, ACCESS, address, offset),

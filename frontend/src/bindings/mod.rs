@@ -28,7 +28,11 @@ impl BindingId {
     pub const DEFAULT_EXPORT: Self = Self(0);
 
     pub fn of(identifier: &BindingIdentifier) -> Self {
-        Self(identifier.symbol_id().index() + 1)
+        Self::of_symbol(identifier.symbol_id())
+    }
+
+    pub fn of_symbol(symbol: oxc_semantic::SymbolId) -> Self {
+        Self(symbol.index() + 1)
     }
 
     pub fn named_by(identifier: &IdentifierReference, scoping: &Scoping) -> Option<Self> {

@@ -201,7 +201,9 @@ impl<'a> Lowerer<'a, '_> {
             return;
         }
         self.finalizers += 1;
+        let result = self.frame.result.take();
         self.block(block.span, &block.body);
+        self.frame.result = result;
         self.finalizers -= 1;
     }
 }

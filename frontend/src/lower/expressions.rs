@@ -132,6 +132,7 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn probe(&mut self, operand: &'a Expression<'a>) -> ValueId {
         match (self.static_place(operand), operand.get_inner_expression()) {
             (Some(Place::Undeclared(_)), _) => self.undefined(),
+            (Some(Place::Shared(name)), _) => self.peek_variable(name),
             (None, Expression::StaticMemberExpression(member)) if !member.object.is_super() => {
                 let object = self.member_object(&member.object, member.optional);
                 self.get(object, &member.property.name)

@@ -66,6 +66,8 @@ pub struct Frame<'a> {
     pub chain_exit: Option<BlockId>,
     /// The object of the TypeScript namespace whose body is being lowered.
     pub exporting: Option<ValueId>,
+    /// In a REPL's input: the value of the latest statement that has one.
+    pub result: Option<Variable>,
 }
 
 impl Frame<'_> {
@@ -80,6 +82,7 @@ impl Frame<'_> {
             is_once: false,
             chain_exit: None,
             exporting: None,
+            result: None,
         }
     }
 

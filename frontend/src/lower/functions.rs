@@ -42,7 +42,9 @@ impl<'a> Lowerer<'a, '_> {
             Name::Known(key) => constants::function_name(&mut self.program.keys, prefix, key),
             Name::Computed(_) => self.key(""),
         };
-        let declaration = syntax.declaration(self.module.file, known, self.module.is_built_in());
+        let mut declaration =
+            syntax.declaration(self.module.file, known, self.module.is_built_in());
+        declaration.cloning = self.annotated_cloning(syntax).unwrap_or(declaration.cloning);
         let mut pending = PendingObject::new(prototype);
         pending.is_once = self.frame.is_once;
         pending.closure = Some(self.nested(declaration, false, |this| this.function_body(syntax)));

@@ -17,6 +17,7 @@ mod loops;
 mod names;
 mod objects;
 mod patterns;
+mod session;
 mod statements;
 mod targets;
 mod top_level;
@@ -39,6 +40,7 @@ use crate::function_syntax::FunctionSyntax;
 use crate::modules::{Graph, Module};
 use crate::packages::{Evaluator, Packages};
 use frame::Frame;
+pub use session::{Additions, Input, Variables, input, operation_call};
 pub use top_level::modules;
 
 struct Lowerer<'a, 's> {
@@ -55,6 +57,8 @@ struct Lowerer<'a, 's> {
     namespaces: Vec<(Rc<Module<'a>>, GlobalId)>,
     /// How many `finally` blocks are being lowered, one within another.
     finalizers: u32,
+    /// Present in a REPL, other than for a package's function.
+    input: Option<Input<'s>>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -90,6 +94,7 @@ impl<'a, 's> Lowerer<'a, 's> {
             globals: FxHashMap::default(),
             namespaces: Vec::new(),
             finalizers: 0,
+            input: None,
             diagnostics: Vec::new(),
         }
     }

@@ -38,6 +38,8 @@ pub enum Place<'a> {
     Intrinsic(&'a str),
     /// A function of `morph:runtime`.
     Routine(&'a str),
+    /// A name that a REPL's input does not declare, and that another may.
+    Shared(&'a str),
     Undeclared(&'a str),
     Refused(Diagnostic),
 }
@@ -66,6 +68,11 @@ impl<'a> Lowerer<'a, '_> {
     fn global_place(&mut self, name: &'a str) -> Place<'a> {
         if let Some(constant) = constants::global(name) {
             return Place::Constant(constant);
+        }
+        let is_refused =
+            COMMONJS_NAMES.contains(&name) || self.packages.registry.missing.contains(name);
+        if let Some(place) = self.shared_place(name, is_refused) {
+            return place;
         }
         match self.evaluator().global(name) {
             Some(value) => value.map_or_else(Place::Refused, Place::Constant),
@@ -126,6 +133,7 @@ impl<'a> Lowerer<'a, '_> {
             Place::Intrinsic(name) | Place::Routine(name) => {
                 self.refuse(Problem::Package(format!("`{name}` can only be called")))
             }
+            Place::Shared(name) => self.read_variable(name, false),
             Place::Undeclared(name) => self.undeclared(name),
             Place::Refused(diagnostic) => self.report(diagnostic),
         }
@@ -144,6 +152,7 @@ impl<'a> Lowerer<'a, '_> {
                 let (container, key) = (self.read(container), self.string(name));
                 self.set(container, key, value);
             }
+            Place::Shared(name) => self.write_variable(name, value),
             Place::Global(global) => _ = self.emit(Op::StoreGlobal(global), &[value]),
             Place::Constant(_) if constants::global(name).is_some() => {
                 let object = "of object '#<Object>'";

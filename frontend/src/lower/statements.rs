@@ -39,6 +39,9 @@ impl<'a> Lowerer<'a, '_> {
             statement = &labeled.body;
         }
         self.at(statement.span(), |this| {
+            if this.frame.result.is_some_and(|result| this.track_result(result, statement)) {
+                return;
+            }
             if statement.is_iteration_statement() {
                 return this.iteration(statement, &labels);
             }

@@ -56,20 +56,22 @@ impl<'a> Lowerer<'a, '_> {
         gap
     }
 
-    fn evaluate_modules(&mut self) {
+    pub(super) fn evaluate_modules(&mut self) {
         // A cycle can call a module's functions, and use its namespace, before the module has run.
         let mut gaps: FxHashMap<FileId, Gap> = FxHashMap::default();
         let (graph, mut start) = (self.graph, self.leave_gap());
         for module in &graph.modules {
             self.module = module.clone();
-            self.enter_scope(MODULE_SCOPE);
+            if !self.has_run() {
+                self.enter_scope(MODULE_SCOPE);
+            }
             if module.is_exposed_early {
                 gaps.insert(module.file, self.leave_gap());
             }
         }
         for module in &graph.modules {
             self.module = module.clone();
-            self.statements(MODULE_SCOPE, &module.syntax.body);
+            self.module_statements();
             if !module.is_exposed_early {
                 gaps.insert(module.file, self.leave_gap());
             }
@@ -105,7 +107,8 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn namespace_object(&mut self, module: Rc<Module<'a>>) -> ValueId {
         let known = self.namespaces.iter().find(|(other, _)| other.file == module.file);
-        let global = known.map(|&(_, global)| global).unwrap_or_else(|| {
+        let global = known.map(|&(_, global)| global).or(self.earlier_namespace(&module));
+        let global = global.unwrap_or_else(|| {
             let global = Global { name: "namespace".to_owned(), initial: None };
             let global = self.program.globals.alloc(global);
             self.namespaces.push((module, global));

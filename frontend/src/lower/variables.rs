@@ -120,6 +120,9 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn store(&mut self, id: BindingId, value: ValueId) {
         let module = self.module.clone();
+        if let Some(name) = self.shared_name(&module, id) {
+            return self.initialize_variable(name, module.bindings[id].kind, value);
+        }
         match module.bindings[id].storage {
             Storage::Local => self.fill_slot(id, value),
             Storage::Cell => {
@@ -140,6 +143,13 @@ impl<'a> Lowerer<'a, '_> {
         id: BindingId,
         is_checked: bool,
     ) -> ValueId {
+        if let Some(name) = self.shared_name(module, id) {
+            return if is_checked {
+                self.read_variable(name, true)
+            } else {
+                self.peek_variable(name)
+            };
+        }
         let binding = &module.bindings[id];
         let value = match binding.storage {
             Storage::Local => self.slot_value((module.file, id)),
@@ -177,6 +187,8 @@ impl<'a> Lowerer<'a, '_> {
         }
         if self.module.bindings[id].kind == Kind::Const {
             self.throw_type_error("Assignment to constant variable.");
+        } else if let Some(name) = self.shared_name(&self.module, id) {
+            self.store_variable(name, value);
         } else {
             self.store(id, value);
         }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use morph_ssa::FileId;
+use oxc_allocator::Allocator;
 use oxc_ast::ast::{
     BindingIdentifier, Declaration, ExportDefaultDeclarationKind, ImportDeclaration,
     ImportDeclarationSpecifier, ModuleExportName, Program, Statement, StringLiteral,
@@ -70,6 +71,25 @@ impl<'a> Interface<'a> {
             Export::Binding(binding) => Some(*binding),
             Export::Import(_) => None,
         })
+    }
+
+    /// Replaces the exports by every top-level name, as a REPL's input has them.
+    pub fn export_top_level(&mut self, scoping: &Scoping, allocator: &'a Allocator) {
+        let names = scoping.get_bindings(scoping.root_scope_id()).iter();
+        let export = |symbol| Export::Binding(BindingId::of_symbol(symbol));
+        self.exports =
+            names.map(|(name, &symbol)| (allocator.alloc_str(name), export(symbol))).collect();
+    }
+
+    pub fn exported_names(&self) -> impl Iterator<Item = (&'a str, BindingId)> {
+        self.exports.keys().filter_map(|&name| Some((name, self.exported_as(name)?)))
+    }
+
+    pub fn exported_as(&self, name: &str) -> Option<BindingId> {
+        match self.exports.get(name)? {
+            Export::Binding(binding) => Some(*binding),
+            Export::Import(_) => None,
+        }
     }
 
     fn request(&mut self, source: &StringLiteral<'a>, is_for_types: bool) -> usize {

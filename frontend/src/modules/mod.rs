@@ -11,6 +11,7 @@ use morph_ssa::FileId;
 
 pub use graph::{Dependency, Graph, beside};
 pub use interface::{Import, Interface, Linker, Resolution, declared_names};
+pub use nesting::too_deep_to_parse;
 pub use parse::{Parsed, parse};
 pub use tags::{Documentation, Tags};
 

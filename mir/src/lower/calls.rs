@@ -38,12 +38,11 @@ impl Lowering<'_> {
             rep: Rep::WORD,
             ty: facts::Type::ANY,
         });
-        let result = lowering.call_packed(
-            instance,
-            Call { callee, this, new_target, arguments: &[] },
-            count,
-            packed,
-        );
+        let call = Call { callee, this, new_target, arguments: &[] };
+        if let Some(&numeric) = lowering.facts.numeric_instances.get(&site) {
+            lowering.try_numeric(numeric, call, count, packed);
+        }
+        let result = lowering.call_packed(instance, call, count, packed);
         let result = lowering.boxed(result);
         lowering.build.terminate(Terminator::Return(Some(result)));
         lowering.define(function);
@@ -258,7 +257,7 @@ impl FunctionLowering<'_, '_> {
     }
 
     /// Calls with `count` dynamic words at `packed` for arguments.
-    fn call_packed(
+    pub fn call_packed(
         &mut self,
         instance: InstanceId,
         call: Call,

@@ -14,7 +14,7 @@ use morph_nir::{Constant, FunctionFlags, GlobalId, Key, KeyId, StaticMember};
 use rustc_hash::FxBuildHasher;
 
 use super::layout::{Member, Prototype, Shape};
-use super::{Lowering, Work};
+use super::{Lowering, Shared, Work};
 use crate::{Data, DataId, DataItem, Symbol};
 
 const POINTER_SIZE: usize = 8;
@@ -77,8 +77,8 @@ pub struct Statics {
     pub unit_strings: DataId,
     /// By code units, since a symbol's description is a literal too.
     strings: IndexMap<Box<[u16]>, DataId, FxBuildHasher>,
-    symbols: IndexMap<KeyId, DataId, FxBuildHasher>,
-    objects: IndexMap<SiteId, DataId, FxBuildHasher>,
+    pub symbols: IndexMap<KeyId, DataId, FxBuildHasher>,
+    pub objects: IndexMap<SiteId, DataId, FxBuildHasher>,
     pub globals: IndexMap<GlobalId, DataId, FxBuildHasher>,
     shapes: BTreeMap<usize, Record>,
 }
@@ -115,6 +115,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn global(&mut self, global: GlobalId) -> Symbol {
+        if let Some(symbol) = self.import(Shared::Global(global)) {
+            return symbol;
+        }
         if !self.statics.globals.contains_key(&global) {
             let data = self.zeroed_data(&self.program.globals[global].name, SLOT_SIZE);
             self.statics.globals.insert(global, data);
@@ -126,6 +129,9 @@ impl Lowering<'_> {
         if let &[unit @ 0..=255] = units {
             let offset = u32::from(unit) * size_of::<StringCell>() as u32;
             return Word::Address(Symbol::Data(self.statics.unit_strings, offset));
+        }
+        if let Some(linkage) = &self.linkage {
+            return Word::Bits(linkage.process.literal(units));
         }
         if let Some(&data) = self.statics.strings.get(units) {
             return start_of(data);
@@ -157,6 +163,9 @@ impl Lowering<'_> {
             Key::String(units) => return self.string(units),
             Key::Symbol { description, private, .. } => (description, *private),
         };
+        if let Some(symbol) = self.import(Shared::Symbol(key)) {
+            return Word::Address(symbol);
+        }
         if let Some(&data) = self.statics.symbols.get(&key) {
             return start_of(data);
         }
@@ -172,6 +181,10 @@ impl Lowering<'_> {
     }
 
     pub(super) fn static_object(&mut self, site: SiteId) -> Word {
+        let declaration = self.facts.sites[site].declaration;
+        if let Some(symbol) = declaration.and_then(|id| self.import(Shared::Object(id))) {
+            return Word::Address(symbol);
+        }
         if !self.statics.objects.contains_key(&site) {
             let facts = &self.facts.sites[site];
             let name = match (facts.declaration, facts.function) {
@@ -228,7 +241,12 @@ impl Lowering<'_> {
     pub(super) fn define_static_object(&mut self, site: SiteId) {
         let (shape, facts) = (self.shape(site), &self.facts.sites[site]);
         let mut record = Record::cell(shape.size as usize, self.header_word(site));
-        if let Some(entry) = self.entry(site) {
+        if let (Some(linkage), Some(_), Some(_)) =
+            (&self.linkage, facts.declaration, facts.function)
+        {
+            let entry = Word::Bits(linkage.process.pending_entry());
+            record.put_word(offset_of!(FunctionCell, entry), entry);
+        } else if let Some(entry) = self.entry(site) {
             record
                 .put_word(offset_of!(FunctionCell, entry), Word::Address(Symbol::Function(entry)));
         }
@@ -242,7 +260,8 @@ impl Lowering<'_> {
             .map_or(&[][..], |declaration| &self.program.statics[declaration].members);
         for (key, member) in members {
             if let Some(field) = shape.field(Member::Property(*key)) {
-                let is_linked = facts.properties.contains_key(&Name::Key(*key));
+                let is_linked =
+                    self.facts.is_open || facts.properties.contains_key(&Name::Key(*key));
                 record.put_word(
                     field.offset as usize,
                     if is_linked { self.member_word(member) } else { Word::Bits(value::HOLE) },

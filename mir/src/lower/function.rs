@@ -13,7 +13,7 @@ use super::arithmetic::only_in_arithmetic;
 use super::representation::{Operand, Rep};
 use super::signature::{Input, is_forwarded};
 use crate::build::Builder;
-use crate::{Comparison, FunctionId, Type};
+use crate::{Comparison, Counting, FunctionId, Type};
 
 pub struct FunctionLowering<'l, 'a> {
     pub unit: &'l mut Lowering<'a>,
@@ -136,9 +136,13 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
         self.only_in_arithmetic = only_in_arithmetic(instance, &order);
         self.build.jump(self.blocks[&BlockId::ENTRY], &[]);
         let loop_depths = flow.loop_depths();
+        let polled = self.polled_blocks(&order);
         for source in order {
             self.build.block = self.blocks[&source];
             self.in_loop = loop_depths[source.index()] > 0;
+            if polled.contains(&source) {
+                self.poll();
+            }
             self.lower_block(source, result);
         }
     }
@@ -286,7 +290,11 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
         let operands: Vec<Operand> =
             instance.body[value].operands.iter().take(count).map(|&id| self.value(id)).collect();
         Some(match *op {
-            Nir::BlockParameter | Nir::Constant(_) | Nir::Concat | Nir::Keep(_) => return None,
+            Nir::BlockParameter | Nir::Concat | Nir::Keep(_) => return None,
+            // A package's function, of which the facts of a piece say nothing.
+            Nir::Constant(constant) => {
+                Operand { id: self.constant_word(constant), rep: Rep::Value(Counting::Never), ty }
+            }
             Nir::Argument(position) => self.input(Input::Argument(position)),
             Nir::ArgumentCount => self.input(Input::Count),
             Nir::RestArguments(_) if is_forwarded(instance, value) => return None,
@@ -327,7 +335,10 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
                 self.call(value, &operands, true, spread, callee_text)
             }
             Nir::Runtime(symbol) => self.runtime(symbol, &operands, ty),
-            Nir::Catch => self.generic("catch", &[], ty),
+            Nir::Catch => {
+                self.poll();
+                self.generic("catch", &[], ty)
+            }
             Nir::SetCapture(_)
             | Nir::StoreCell
             | Nir::StoreGlobal(_)

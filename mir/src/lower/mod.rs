@@ -12,6 +12,7 @@ mod elements;
 mod function;
 mod layout;
 mod objects;
+mod open;
 mod properties;
 mod representation;
 mod signature;
@@ -35,6 +36,7 @@ use crate::{
     RegionId, Support, Type,
 };
 use layout::{Layouts, Shape};
+pub use open::{Piece, Process, Shared, lower_piece};
 use signature::Signature;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,6 +65,7 @@ enum Area {
     TypedHeader,
     TypedElements,
     Strings,
+    Interrupt,
 }
 
 enum Work {
@@ -88,6 +91,8 @@ struct Lowering<'a> {
     externs: FxHashMap<(SymbolId, Overwrites), ExternId>,
     regions: FxHashMap<Area, RegionId>,
     statics: data::Statics,
+    /// Present for a piece of a program.
+    linkage: Option<open::Linkage<'a>>,
     failure: Option<String>,
 }
 
@@ -97,26 +102,7 @@ pub fn lower(
     registry: &Registry,
     options: Options,
 ) -> Result<Module, String> {
-    let mut lowering = Lowering {
-        program,
-        facts,
-        registry,
-        layouts: Layouts::new(program, facts),
-        module: Module::default(),
-        pending: Vec::new(),
-        site_shapes: FxHashMap::default(),
-        shapes: IndexSet::default(),
-        cyclic_shapes: FxHashSet::default(),
-        instances: FxHashMap::default(),
-        entries: FxHashMap::default(),
-        externs: FxHashMap::default(),
-        regions: FxHashMap::default(),
-        statics: data::Statics::default(),
-        failure: None,
-    };
-    let cyclic = facts.sites.iter().filter(|(_, site)| site.is(SiteFlags::CYCLIC));
-    lowering.cyclic_shapes = cyclic.map(|(site, _)| lowering.shape(site)).collect();
-    lowering.declare_support();
+    let mut lowering = Lowering::new(program, facts, registry, None);
     lowering.instance(facts.entry);
     let anchors = lowering.anchor_table();
     lowering.finish_pending();
@@ -153,7 +139,37 @@ fn result_type(returns: Returns) -> Type {
     }
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    fn new(
+        program: &'a Program,
+        facts: &'a Facts,
+        registry: &'a Registry,
+        linkage: Option<open::Linkage<'a>>,
+    ) -> Self {
+        let mut lowering = Self {
+            program,
+            facts,
+            registry,
+            layouts: Layouts::new(program, facts),
+            module: Module::default(),
+            pending: Vec::new(),
+            site_shapes: FxHashMap::default(),
+            shapes: IndexSet::default(),
+            cyclic_shapes: FxHashSet::default(),
+            instances: FxHashMap::default(),
+            entries: FxHashMap::default(),
+            externs: FxHashMap::default(),
+            regions: FxHashMap::default(),
+            statics: data::Statics::default(),
+            linkage,
+            failure: None,
+        };
+        let cyclic = facts.sites.iter().filter(|(_, site)| site.is(SiteFlags::CYCLIC));
+        lowering.cyclic_shapes = cyclic.map(|(site, _)| lowering.shape(site)).collect();
+        lowering.declare_support();
+        lowering
+    }
+
     fn finish_pending(&mut self) {
         while let Some(work) = self.pending.pop() {
             match work {
@@ -191,6 +207,7 @@ impl Lowering<'_> {
             counts: self.region(Area::Counts),
             header_words: self.region(Area::HeaderWords),
             runtime_state: self.region(Area::RuntimeState),
+            volatile: None,
         };
         for (plain, reusing) in pairs {
             self.module.externs[plain].reusing = Some(reusing);
@@ -249,7 +266,8 @@ impl Lowering<'_> {
         let kind = shape.kind as u32;
         let (index, is_new) = self.shapes.insert_full(shape);
         self.pending.extend(is_new.then_some(Work::Shape(index)));
-        ((index as u32) << SHAPE_SHIFT) | kind
+        let first = self.linkage.as_ref().map_or(0, |linkage| linkage.process.next_shape());
+        ((first + index as u32) << SHAPE_SHIFT) | kind
     }
 
     fn key_text(&self, key: KeyId) -> String {

@@ -86,6 +86,7 @@ pub fn forward_loads(module: &Module, body: &mut Body) -> bool {
             let (inst, operands) = (body[value].inst, &body[value].operands);
             clobber(module, body, value, &mut known);
             match inst.op {
+                Op::Load(place) if module.support.volatile == Some(place.region) => {}
                 Op::Load(place) => match known
                     .iter()
                     .find(|entry| entry.place == place && entry.at[..] == operands[..])

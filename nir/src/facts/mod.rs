@@ -113,6 +113,11 @@ pub struct Facts {
     pub reads_computed_names: bool,
     /// Whether the program can make a cycle of references.
     pub has_cycles: bool,
+    /// Whether these are the facts of one piece of a program that is still growing.
+    pub is_open: bool,
+    /// For a function's site: the instance that its entry prefers, for a plain call with as many
+    /// arguments as its `length`, if they are numbers wherever the instance's are.
+    pub numeric_instances: FxHashMap<SiteId, InstanceId>,
 }
 
 impl Facts {

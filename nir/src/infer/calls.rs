@@ -138,6 +138,10 @@ impl Analysis<'_> {
         if let Some(&instance) = self.contexts.clones.get(&(caller, call, site)) {
             return instance;
         }
+        // In a piece, a short wait matters more than what clones would find.
+        if self.facts.is_open {
+            return self.shared_instance(site, function);
+        }
         let declared = &self.program.functions[function];
         let is_small = !declared.flags.intersects(FunctionFlags::BUILT_IN | FunctionFlags::CLASS)
             && self.contexts.is_small(function, declared.body.as_deref());
@@ -222,6 +226,13 @@ impl Analysis<'_> {
             Arguments { this: Type::ANY, new_target, listed: &[], spread: Some(Type::ANY) },
         );
         self.expose_cell(self.facts.instances[instance].result);
+        if let Some(listed) = &self.numeric_arguments(function) {
+            let (this, new_target) = (Type::ANY, Type::UNDEFINED);
+            let numeric = self.new_instance(function, Some(site), Some(instance));
+            self.facts.numeric_instances.insert(site, numeric);
+            self.pass(numeric, Arguments { this, new_target, listed, spread: None });
+            self.expose_cell(self.facts.instances[numeric].result);
+        }
     }
 
     fn call_unknown(&mut self, arguments: Arguments) -> Type {
@@ -414,8 +425,12 @@ impl Analysis<'_> {
             }
             // The `Dynamic` callee may be this very function, with a receiver that is not listed.
             let may_be_dynamic = is_dynamic && self.flags_of(site).contains(SiteFlags::EXPOSED);
+            let is_plain = !constructs && !is_spread && owners.is_none();
             let instance =
-                if through_entries || may_be_dynamic || !self.is_identifiable(site, callee) {
+                if let Some(numeric) = self.numeric_target(site, listed).filter(|_| is_plain) {
+                    targets.direct.push((site, numeric));
+                    numeric
+                } else if through_entries || may_be_dynamic || !self.is_identifiable(site, callee) {
                     targets.indirect = true;
                     self.entered_instance(site, function)
                 } else {

@@ -249,6 +249,7 @@ impl Analysis<'_> {
             Constant::Bool(value) => Type::outcomes(value, !value),
             Constant::Number(value) => Type::number(Number::exactly(value)),
             Constant::Key(key) => self.facts.key_type(self.program, key),
+            Constant::Static(id) if self.facts.is_open => self.shared_object(id),
             Constant::Static(id) => {
                 let site = self.static_site(id);
                 self.facts.site_type(site)
@@ -282,6 +283,9 @@ impl Analysis<'_> {
         }
         let cell = self.new_cell();
         self.facts.globals.insert(global, cell);
+        if self.facts.is_open {
+            self.share(cell);
+        }
         if let Some(initial) = self.program.globals[global].initial {
             let ty = self.constant(initial);
             self.write(cell, ty);

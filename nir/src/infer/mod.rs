@@ -11,6 +11,7 @@ mod exposure;
 mod heap;
 mod lookup;
 mod narrowing;
+mod open;
 mod operators;
 mod spread;
 mod stores;
@@ -26,6 +27,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::{CellId, Facts, InstanceId, Kinds, Names, Number, SetId, SiteId, Type};
 use crate::{Body, BodySource, FunctionId, Op, Program};
+pub use open::{Opening, Root, analyze_piece};
 
 /// A range may grow this often before it jumps to the next stop.
 const EXACT_GROWTHS: u8 = 4;
@@ -87,6 +89,8 @@ struct Analysis<'a> {
     source: &'a mut dyn BodySource,
     registry: &'a Registry,
     options: Options,
+    /// Present if only a piece of the program is analysed.
+    opening: Option<Opening<'a>>,
     facts: Facts,
     cells: Vec<CellState>,
     subscriptions: FxHashSet<(CellId, Task)>,
@@ -111,6 +115,16 @@ pub fn analyze(
     registry: &Registry,
     options: Options,
 ) -> Result<Facts, String> {
+    analyze_world(program, source, registry, options, None)
+}
+
+fn analyze_world(
+    program: &mut Program,
+    source: &mut dyn BodySource,
+    registry: &Registry,
+    options: Options,
+    opening: Option<Opening>,
+) -> Result<Facts, String> {
     let mut name = |text| program.keys.string(text);
     let names = Names {
         length: name("length"),
@@ -124,6 +138,7 @@ pub fn analyze(
         source,
         registry,
         options,
+        opening,
         facts: Facts { names, ..Facts::default() },
         cells: Vec::new(),
         subscriptions: FxHashSet::default(),
@@ -141,7 +156,10 @@ pub fn analyze(
         failure: None,
     };
     analysis.thrown = analysis.new_cell();
-    analysis.start_program();
+    match opening {
+        Some(opening) => analysis.start_piece(opening.root),
+        None => analysis.start_program(),
+    }
     analysis.link_anchors();
     while let Some(task) = analysis.queue.pop_front() {
         analysis.queued.remove(&task);

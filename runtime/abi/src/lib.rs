@@ -320,6 +320,27 @@ pub struct ProgramDescriptor {
     pub static_count: u32,
 }
 
+/// What the REPL's package last told its host.
+#[repr(C)]
+pub struct SessionReport {
+    /// The [`progress`] of the latest input.
+    pub progress: u32,
+    /// Milliseconds until there is work to do. Infinite if none is scheduled.
+    pub delay: f64,
+    /// UTF-8.
+    pub text: *const u8,
+    pub text_length: usize,
+}
+
+pub mod progress {
+    pub const RUNNING: u32 = 0;
+    pub const ANSWERED: u32 = 1;
+    pub const FAILED: u32 = 2;
+}
+
+/// As [`symbol::STACK_LIMIT`]: every check fails, and a REPL's loops and handlers give up too.
+pub const INTERRUPT: usize = usize::MAX;
+
 /// One per named property access, zeroed at start. Its content is the runtime's business.
 pub const PROPERTY_CACHE_SIZE: u32 = 32;
 

@@ -44,6 +44,7 @@ pub use crate::operators::{
 };
 pub use crate::program::morph_start;
 pub use crate::release::{morph_free, morph_release, morph_retain};
+pub use crate::session::{morph_session_extend, morph_session_literal, morph_session_next_shape};
 pub use crate::string::concat::{
     morph_string_append, morph_string_append_all, morph_string_concat, morph_string_concat_all,
 };

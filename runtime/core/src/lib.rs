@@ -26,6 +26,7 @@ pub mod object;
 pub mod operators;
 pub mod program;
 mod release;
+mod session;
 mod state;
 pub mod string;
 pub mod symbol;

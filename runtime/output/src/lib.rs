@@ -6,6 +6,7 @@ extern crate alloc;
 mod console;
 mod json;
 mod process;
+mod session;
 mod stream;
 mod system;
 
@@ -24,6 +25,7 @@ pub mod exports {
         morph_process_environment, morph_process_exit, morph_process_rethrow,
         morph_process_set_status, morph_stream_is_terminal, morph_stream_write,
     };
+    pub use crate::session::{morph_session_describe_uncaught, morph_session_report};
     pub use crate::system::*;
     pub use morph_inspect::{morph_inspect, morph_text_width};
 }

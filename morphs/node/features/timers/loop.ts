@@ -81,3 +81,13 @@ function runLoop(): void {
     if (hasWork()) timerPhase?.();
   }
 }
+
+/** One turn that never waits, for a host with a loop of its own. Gives when the next is due. */
+export function runTurn(): number {
+  settle();
+  timerPhase?.();
+  immediatePhase?.();
+  if (immediateCount > 0) return 0;
+  const expiry = nextExpiry?.() ?? 0;
+  return expiry === 0 ? Infinity : expiry;
+}

@@ -203,6 +203,20 @@ pub(crate) fn install(compiled: &'static [ShapeDescriptor]) {
     TABLE.set(vec![Entry { shape: None, release_plan: 0 }; compiled.len()]);
 }
 
+pub(crate) fn count() -> u32 {
+    TABLE.borrow_mut().len() as u32
+}
+
+/// Adds compiled shapes after all that exist.
+pub(crate) fn extend(compiled: &[ShapeDescriptor]) {
+    for descriptor in compiled {
+        TABLE.borrow_mut().push(Entry { shape: None, release_plan: 0 });
+        for field in &describe_as(count() - 1, descriptor).fields {
+            guarded::note(Key::named(field.key).hash, field.attributes);
+        }
+    }
+}
+
 fn fields_of(descriptor: &ShapeDescriptor) -> &'static [FieldDescriptor] {
     // SAFETY: a descriptor has as many fields as it states, for the whole run.
     unsafe { program::slice(descriptor.fields, descriptor.field_count) }
@@ -228,7 +242,10 @@ pub(crate) fn release_plan(word: u32) -> u32 {
 #[cold]
 #[inline(never)]
 fn describe(index: u32) -> &'static Shape {
-    let descriptor = &COMPILED.get()[index as usize];
+    describe_as(index, &COMPILED.get()[index as usize])
+}
+
+fn describe_as(index: u32, descriptor: &ShapeDescriptor) -> &'static Shape {
     let mut counted = Vec::new();
     let mut reserved = Vec::new();
     let mut fields = Vec::with_capacity(descriptor.field_count as usize);

@@ -30,6 +30,8 @@ const LARGE: u32 = 1 << 11;
 /// The units belong to the cell in `first`.
 const VIEW: u32 = 1 << 12;
 const BUFFER: u32 = 1 << 13;
+/// It is interned, and compiled code uses it as a literal: like a static cell, it is not counted.
+const PINNED: u32 = 1 << 14;
 
 const HEAD_SIZE: usize = size_of::<StringCell>();
 const VIEW_SIZE: usize = HEAD_SIZE + size_of::<Value>();
@@ -224,10 +226,18 @@ impl Str {
         }
     }
 
+    pub(crate) fn pin(self) {
+        self.cell().header.word |= PINNED;
+        self.cell().header.count = IMMORTAL;
+    }
+
     /// Frees the cell alone.
     #[inline]
     pub(crate) fn free(self) {
         if self.is_interned() {
+            if self.has(PINNED) {
+                return self.pin();
+            }
             intern::forget(self);
         }
         heap::free_cell(self.0, self.has(LARGE));
