@@ -95,6 +95,14 @@ fn an_input_waits_for_what_it_awaits() {
 }
 
 #[test]
+fn the_end_runs_listeners_and_waits_for_no_timer() {
+    let listener = "void process.on('exit', () => console.log('bye'))";
+    let printed = piped(&[listener, "void setInterval(() => {}, 1000)", "process.exitCode = 3"]);
+    assert_eq!(printed.stdout, "undefined\nundefined\n3\nbye\n");
+    assert_eq!(printed.status, Some(3));
+}
+
+#[test]
 fn a_module_runs_once_and_its_bindings_are_live() {
     let folder = TempDir::new().unwrap();
     let module = "console.log('ran'); export let n = 0; export function step() { n++ }";

@@ -86,6 +86,7 @@ pub fn run() -> Result<i32, Error> {
     }
     repl.serve(&reader::spawn(is_terminal)?)?;
     routines::take_interruption();
+    operation("repl_exit")?();
     Ok(routines.finish())
 }
 

@@ -129,7 +129,7 @@ impl Routines {
         unsafe { (self.release)((self.catch)()) }
     }
 
-    /// Runs the program's listeners for its end, and gives its exit status.
+    /// Reports a pending exception, and gives the exit status.
     pub fn finish(self) -> i32 {
         (self.finish)()
     }

@@ -383,7 +383,12 @@ impl FunctionLowering<'_, '_> {
             }
             return self.finish(join);
         }
-        let result = if spread || !doubtful.without(Kinds::NULLISH).is_never() {
+        let result = if targets.direct.iter().any(|&(_, id)| self.facts.is_numeric(id)) {
+            // The function was redefined. With a reference of its own here, the direct call needs none.
+            self.build.body[self.build.block].cold = true;
+            let callee = self.generic("duplicate", &operands[..1], call.callee.ty);
+            self.call_in_runtime(&[&[callee], &operands[1..]].concat(), constructs, spread, text)
+        } else if spread || !doubtful.without(Kinds::NULLISH).is_never() {
             self.call_in_runtime(operands, constructs, spread, text)
         } else {
             if !doubtful.is_never() {

@@ -139,7 +139,7 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
         let polled = self.polled_blocks(&order);
         for source in order {
             self.build.block = self.blocks[&source];
-            self.in_loop = loop_depths[source.index()] > 0;
+            self.in_loop = loop_depths[source.index()] > 0 || self.facts.is_numeric(self.id);
             if polled.contains(&source) {
                 self.poll();
             }

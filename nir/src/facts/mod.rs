@@ -125,6 +125,12 @@ impl Facts {
         self.cells[cell]
     }
 
+    /// Whether it is one of `numeric_instances`, which are taken to run as often as a loop.
+    pub fn is_numeric(&self, id: InstanceId) -> bool {
+        let site = self.instances[id].closure;
+        site.is_some_and(|site| self.numeric_instances.get(&site) == Some(&id))
+    }
+
     pub fn join(&self, left: Type, right: Type) -> Type {
         self.sets.join(left, right)
     }

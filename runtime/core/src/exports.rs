@@ -43,7 +43,7 @@ pub use crate::operators::{
     morph_strict_equal, morph_subtract, morph_type_of,
 };
 pub use crate::program::morph_start;
-pub use crate::release::{morph_free, morph_release, morph_retain};
+pub use crate::release::{morph_duplicate, morph_free, morph_release, morph_retain};
 pub use crate::session::{morph_session_extend, morph_session_literal, morph_session_next_shape};
 pub use crate::string::concat::{
     morph_string_append, morph_string_append_all, morph_string_concat, morph_string_concat_all,

@@ -205,6 +205,11 @@ pub extern "C" fn morph_free(cell: Value) {
 }
 
 #[unsafe(no_mangle)]
+pub extern "C" fn morph_duplicate(value: Value) -> Owned {
+    value.owned()
+}
+
+#[unsafe(no_mangle)]
 pub extern "C" fn morph_retain(value: Value) {
     value.owned().into_raw();
 }
