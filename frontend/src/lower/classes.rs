@@ -75,7 +75,9 @@ impl<'a> Lowerer<'a, '_> {
     fn is_surely_class(&mut self, expression: &'a Expression<'a>) -> bool {
         match self.static_place(expression) {
             Some(Place::Binding { module, binding, .. }) => {
-                module.bindings[binding].kind == Kind::Class && !module.bindings[binding].is_mutable
+                module.bindings[binding].kind == Kind::Class
+                    && !module.bindings[binding].is_mutable
+                    && self.shared_name(&module, binding).is_none()
             }
             Some(Place::Constant(Constant::Static(id))) => self.packages.is_class(id),
             _ => false,

@@ -228,6 +228,13 @@ impl<'a> Lowerer<'a, '_> {
         result: builder::Variable,
         statement: &'a Statement<'a>,
     ) -> bool {
+        if let Some(declaration) = statement.as_declaration() {
+            // The statements of a static block or a namespace do not count.
+            self.frame.result = None;
+            self.declaration(declaration);
+            self.frame.result = Some(result);
+            return true;
+        }
         let value = match statement {
             Statement::ExpressionStatement(it) => self.expression(&it.expression),
             Statement::IfStatement(_)

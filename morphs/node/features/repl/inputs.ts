@@ -25,8 +25,10 @@ let progress = ANSWERED;
 
 function printUncaught(error: unknown): void {
   const text = morph_session_describe_uncaught(error);
-  const end = text.indexOf("\n");
-  const fits = error instanceof Error ? (end < 0 ? text.length : end) <= LINE_WIDTH : end < 0;
+  // An input may have replaced any method of strings.
+  let width = 0;
+  while (width < text.length && text[width] !== "\n") width++;
+  const fits = error instanceof Error ? width <= LINE_WIDTH : width === text.length;
   morph_console_text(STDOUT, fits ? `Uncaught ${text}` : `Uncaught:\n${text}`);
 }
 
