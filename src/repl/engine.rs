@@ -9,7 +9,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use morph_abi::FunctionCell;
 use morph_frontend::{Lowered, Session, Source};
-use morph_mir::{Piece, Process, Shared};
+use morph_mir::{Aim, Piece, Process, Shared};
 use morph_nir::{Facts, Opening, Root, StaticId};
 use morph_sdk::Registry;
 
@@ -149,7 +149,7 @@ impl Engine {
         let piece =
             morph_mir::lower_piece(self.session.program(), facts, self.registry, root, self);
         let mut piece = in_phase("mir lower", piece)?;
-        in_phase("mir optimize", morph_mir::optimize(&mut piece.module))?;
+        in_phase("mir optimize", morph_mir::optimize(&mut piece.module, Aim::ShortWait))?;
         Ok(piece)
     }
 
