@@ -110,6 +110,8 @@ pub struct Module {
     /// One byte, nonzero while an exception propagates.
     pub exception_pending: DataId,
     pub support: Support,
+    /// The functions that are worth inlining into themselves.
+    pub unrolled: Vec<FunctionId>,
 }
 
 /// What passes need of the runtime.

@@ -75,6 +75,9 @@ pub fn lower_piece(
     let descriptor = lowering.reserve_data("piece", false);
     lowering.describe_program(descriptor, anchors);
 
+    let numeric = facts.numeric_instances.values().filter_map(|id| lowering.instances.get(id));
+    lowering.module.unrolled = numeric.map(|&(function, _)| function).collect();
+
     let statics = &lowering.statics;
     let declared = statics.objects.iter().filter_map(|(&site, &data)| {
         facts.sites[site].declaration.map(|object| (Shared::Object(object), data))

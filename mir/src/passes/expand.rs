@@ -4,13 +4,14 @@
 use std::mem::offset_of;
 
 use morph_abi::{Header, MAX_SMALL_SIZE, SLOT_SIZE, value::NUMBER_OFFSET};
-use morph_ssa::{Flow, ValueId};
+use morph_ssa::{BlockId, Flow, Terminator, ValueId};
 
 use super::call_graph::CallGraph;
 use super::inline::find_repeated;
 use crate::build::{Builder, CELL};
 use crate::{
-    BinaryOp, Comparison, Counting, Module, Op, Place, RegionId, Stored, Support, Symbol, Type,
+    BinaryOp, Body, Comparison, Counting, Module, Op, Place, RegionId, Stored, Support, Symbol,
+    Type,
 };
 
 struct Expansion {
@@ -122,11 +123,37 @@ impl Expansion {
     }
 }
 
+/// The word that must be a number for the block to run, if its only predecessor has just tested one.
+fn tested_number(body: &Body, flow: &Flow, block: BlockId) -> Option<ValueId> {
+    let &[predecessor] = flow.predecessors(block) else { return None };
+    let Terminator::Branch { condition, yes, .. } = &body[predecessor].terminator else {
+        return None;
+    };
+    let test = &body[*condition];
+    let is_number = yes.target != block
+        && test.inst.op == Op::Compare(Comparison::UnsignedLess)
+        && body[test.operands[1]].inst.op == Op::Constant(NUMBER_OFFSET);
+    is_number.then(|| test.operands[0])
+}
+
+/// Removes the drops of operands that the inline path of an operator has found to be numbers.
+fn forget_numbers(body: &mut Body, flow: &Flow) {
+    for &block in &flow.order {
+        let tested = [block, flow.dominator(block)].map(|it| tested_number(body, flow, it));
+        let mut instructions = std::mem::take(&mut body[block].instructions);
+        instructions.retain(|&value| {
+            body[value].inst.op != Op::Drop || !tested.contains(&Some(body[value].operands[0]))
+        });
+        body[block].instructions = instructions;
+    }
+}
+
 pub fn run(module: &mut Module) {
     let repeats = find_repeated(module, &CallGraph::of(module, false));
     let support = module.support;
     for (id, function) in module.functions.iter_mut() {
         let flow = Flow::of(&function.body);
+        forget_numbers(&mut function.body, &flow);
         let loop_depths = flow.loop_depths();
         function.cold = !repeats[id.index()] && loop_depths.iter().all(|&depth| depth == 0);
         let mut replacements = vec![None; function.body.values.len()];

@@ -92,6 +92,28 @@ fn passes_allocation(body: &Body, call: ValueId) -> bool {
     body[call].operands.iter().any(|&operand| matches!(body[operand].inst.op, Op::Allocate { .. }))
 }
 
+/// Inlines a small function's calls of itself, one level deep. That spares most of its calls, if half
+/// of them return at once.
+fn unroll(module: &mut Module, id: FunctionId) {
+    let original = module.functions[id].body.clone();
+    let mut calls = Vec::new();
+    for block in original.reverse_postorder().into_iter().filter(|&block| !original[block].cold) {
+        // From the end, so that the calls still to be seen keep their block and their index.
+        let instructions = original[block].instructions.iter().enumerate().rev();
+        let own = instructions.filter(|&(_, &value)| original[value].inst.op == Op::Call(id));
+        calls.extend(own.map(|(index, _)| (block, index)));
+    }
+    if calls.is_empty() || calls.len() * size_of(&original) > SMALL_IN_LOOP {
+        return;
+    }
+    let mut body = original.clone();
+    for (block, index) in calls {
+        inline_call(&mut body, block, index, &original);
+    }
+    simplify(module, &mut body);
+    module.functions[id].body = body;
+}
+
 struct Inliner {
     graph: CallGraph,
     /// Known once a function is finished.
@@ -196,6 +218,9 @@ pub fn run(module: &mut Module) {
     };
     for id in order {
         inliner.inline_into(module, id);
+    }
+    for id in module.unrolled.clone() {
+        unroll(module, id);
     }
     let mut is_reached = vec![false; module.functions.len()];
     CallGraph::of(module, false).functions().for_each(|id| is_reached[id.index()] = true);
