@@ -9,6 +9,7 @@ mod link;
 pub mod meter;
 mod pipeline;
 mod render;
+pub mod repl;
 mod resolver;
 mod run;
 mod runtime;

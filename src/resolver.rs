@@ -1,6 +1,6 @@
 //! Finds the file that a specifier names, as Node does, and as TypeScript's tools allow besides.
 
-use std::path::Path;
+use std::path::{self, Path};
 
 use morph_frontend::{Resolved, Style};
 use oxc_resolver::{ModuleType, ResolveError, ResolveOptions, TsconfigDiscovery};
@@ -48,6 +48,8 @@ impl Default for Resolver {
 impl Resolver {
     pub fn resolve(&self, importer: &Path, specifier: &str, style: Style) -> Resolved {
         let resolver = if style == Style::Require { &self.require } else { &self.import };
+        // A REPL's input has no path of its own, and lies in the current folder.
+        let importer = &path::absolute(importer).unwrap_or_else(|_| importer.to_owned());
         // Node reads no tsconfig.json, so a broken one must not hide what Node would find.
         let found = resolver.resolve(importer.parent().unwrap_or(importer), specifier);
         let found = found.or_else(|error| match error {

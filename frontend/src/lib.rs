@@ -12,6 +12,7 @@ mod lower;
 mod members;
 mod modules;
 mod packages;
+mod session;
 mod state_machine;
 
 use std::io;
@@ -24,6 +25,7 @@ use oxc_allocator::Allocator;
 pub use diagnostic::Diagnostic;
 use modules::Graph;
 use packages::Packages;
+pub use session::{Lowered, Session, Source, is_unfinished};
 
 /// Where a program's files come from.
 pub trait Files {
@@ -77,7 +79,8 @@ pub fn with_program<R>(
     let allocator = Allocator::default();
     let mut program = Program::default();
     let mut diagnostics = Vec::new();
-    let graph = Graph::load(entry, files, registry, &allocator, &mut program, &mut diagnostics);
+    let graph =
+        Graph::load(entry, false, files, registry, &allocator, &mut program, &mut diagnostics);
     let mut packages = Packages::new(&allocator, registry);
     match packages.evaluator(&mut program).anchors() {
         Ok(anchors) => {

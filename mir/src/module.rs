@@ -110,6 +110,8 @@ pub struct Module {
     /// One byte, nonzero while an exception propagates.
     pub exception_pending: DataId,
     pub support: Support,
+    /// The functions that are worth inlining into themselves.
+    pub unrolled: Vec<FunctionId>,
 }
 
 /// What passes need of the runtime.
@@ -125,4 +127,6 @@ pub struct Support {
     pub counts: RegionId,
     pub header_words: RegionId,
     pub runtime_state: RegionId,
+    /// A signal handler may write it, so each of its loads is done anew. They are of whole words.
+    pub volatile: Option<RegionId>,
 }

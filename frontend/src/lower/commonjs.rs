@@ -80,6 +80,11 @@ impl<'a> Lowerer<'a, '_> {
 
     fn commonjs_code(&mut self) {
         let module = self.module.clone();
+        if let Some(earlier) = self.earlier_starter() {
+            let nothing = self.undefined();
+            self.call("require", earlier, nothing, &[]);
+            return;
+        }
         if module.origin.format == Format::Json {
             let text = self.string(&self.program.files[module.file].text.clone());
             let value = self.operation("json_module", &[text]);
@@ -109,7 +114,7 @@ impl<'a> Lowerer<'a, '_> {
             let value = self.commonjs_export(exports, name);
             self.store_part(Part::Export(name), value);
         }
-        if demand.needs_namespace {
+        if demand.needs_namespace && self.earlier_namespace(&module).is_none() {
             let has_names = self.boolean(module.origin.format == Format::CommonJs);
             let namespace = self.operation("commonjs_namespace", &[exports, has_names]);
             let global = self.namespace_global(module);

@@ -87,11 +87,15 @@ impl<'a> Lowerer<'a, '_> {
 
     fn record_of(&mut self) -> ValueId {
         let (module, graph) = (self.module.clone(), self.graph);
-        if module.is_exposed_early {
+        if module.is_exposed_early && !self.has_run() {
             // A cycle can call these before the module starts.
             self.hoist_where(MODULE_SCOPE, 0, |storage| storage == Storage::Global);
         }
         let link = self.thunk(true, |this| {
+            if let Some(earlier) = this.earlier_starter() {
+                let record = this.part(&module, Part::Starter);
+                this.operation("module_depend", &[record, earlier]);
+            }
             for imported in graph.imports(&module) {
                 if imported.is_es_module() {
                     let records = [&module, &imported].map(|it| this.part(it, Part::Starter));
@@ -119,12 +123,15 @@ impl<'a> Lowerer<'a, '_> {
 
     fn deferred_code(&mut self) {
         let module = self.module.clone();
-        self.allocate_scope(MODULE_SCOPE);
-        let is_left = |storage| storage != Storage::Global || !module.is_exposed_early;
-        self.hoist_where(MODULE_SCOPE, 0, is_left);
-        self.statements(MODULE_SCOPE, &module.syntax.body);
+        if !self.has_run() {
+            self.allocate_scope(MODULE_SCOPE);
+            let is_left = |storage| storage != Storage::Global || !module.is_exposed_early;
+            self.hoist_where(MODULE_SCOPE, 0, is_left);
+            self.statements(MODULE_SCOPE, &module.syntax.body);
+        }
         let Some(demand) = self.graph.demand(&module) else { return };
-        if !module.is_exposed_early && (demand.needs_namespace || demand.is_required) {
+        let is_made = module.is_exposed_early || self.earlier_namespace(&module).is_some();
+        if !is_made && (demand.needs_namespace || demand.is_required) {
             let namespace = self.make_namespace(false);
             let global = self.namespace_global(module.clone());
             self.emit(Op::StoreGlobal(global), &[namespace]);
@@ -173,7 +180,8 @@ impl<'a> Lowerer<'a, '_> {
         part: Part<'a>,
         made: &mut FxHashSet<GlobalId>,
     ) {
-        if !made.insert(self.part_global(module, part)) {
+        if self.earlier_part(module, part).is_some() || !made.insert(self.part_global(module, part))
+        {
             return;
         }
         let main = self.graph.entry.map(|file| self.graph.module(file));

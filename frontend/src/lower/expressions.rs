@@ -134,6 +134,7 @@ impl<'a> Lowerer<'a, '_> {
                 self.implicit_global("global_probe", name, None)
             }
             (Some(Place::Undeclared(_) | Place::Missing(_)), _) => self.undefined(),
+            (Some(Place::Shared(name)), _) => self.peek_variable(name),
             (None, Expression::StaticMemberExpression(member)) if !member.object.is_super() => {
                 let object = self.member_object(&member.object, member.optional);
                 self.get(object, &member.property.name)

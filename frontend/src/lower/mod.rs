@@ -22,6 +22,7 @@ mod names;
 mod objects;
 mod patterns;
 mod requests;
+mod session;
 mod sloppy;
 mod statements;
 mod targets;
@@ -44,8 +45,9 @@ use crate::diagnostic::{Diagnostic, Problem, Unsupported};
 use crate::function_syntax::FunctionSyntax;
 use crate::modules::{Graph, Module};
 use crate::packages::{Evaluator, Packages};
-use deferred::Part;
+pub use deferred::Part;
 use frame::Frame;
+pub use session::{Additions, Input, Variables, input, operation_call};
 pub use top_level::modules;
 
 struct Lowerer<'a, 's> {
@@ -65,6 +67,8 @@ struct Lowerer<'a, 's> {
     unmade_parts: Vec<(Rc<Module<'a>>, Part<'a>)>,
     /// How many `finally` blocks are being lowered, one within another.
     finalizers: u32,
+    /// Present in a REPL, other than for a package's function.
+    input: Option<Input<'s>>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -102,6 +106,7 @@ impl<'a, 's> Lowerer<'a, 's> {
             parts: FxHashMap::default(),
             unmade_parts: Vec::new(),
             finalizers: 0,
+            input: None,
             diagnostics: Vec::new(),
         }
     }

@@ -39,6 +39,8 @@ pub enum Place<'a> {
     Intrinsic(&'a str),
     /// A function of `morph:runtime`.
     Routine(&'a str),
+    /// A name that a REPL's input does not declare, and that another may.
+    Shared(&'a str),
     Undeclared(&'a str),
     /// An import that no package supplies.
     Missing(Diagnostic),
@@ -72,6 +74,11 @@ impl<'a> Lowerer<'a, '_> {
         }
         if !self.module.is_es_module() && COMMONJS_NAMES.contains(&name) {
             return Place::Global(self.part_global(&self.module.clone(), Part::Variable(name)));
+        }
+        let is_refused =
+            COMMONJS_NAMES.contains(&name) || self.packages.registry.missing.contains(name);
+        if let Some(place) = self.shared_place(name, is_refused) {
+            return place;
         }
         match self.evaluator().global(name) {
             Some(value) => value.map_or_else(Place::Refused, Place::Constant),
@@ -129,6 +136,7 @@ impl<'a> Lowerer<'a, '_> {
             Place::Intrinsic(name) | Place::Routine(name) => {
                 self.refuse(Problem::Package(format!("`{name}` can only be called")))
             }
+            Place::Shared(name) => self.read_variable(name, false),
             Place::Undeclared(name) => self.undeclared(name),
             Place::Refused(diagnostic) => self.report(diagnostic),
         }
@@ -147,6 +155,7 @@ impl<'a> Lowerer<'a, '_> {
                 let (container, key) = (self.read(container), self.string(name));
                 self.set(container, key, value);
             }
+            Place::Shared(name) => self.write_variable(name, value),
             Place::Global(global) => _ = self.emit(Op::StoreGlobal(global), &[value]),
             Place::Undeclared(name) if self.may_be_global(name) => {
                 if !self.is_sloppy() {

@@ -56,7 +56,7 @@ impl<'a> Lowerer<'a, '_> {
         gap
     }
 
-    fn evaluate_modules(&mut self) {
+    pub(super) fn evaluate_modules(&mut self) {
         // A cycle can call a module's functions, and use its namespace, before the module has run.
         let mut gaps: FxHashMap<FileId, Gap> = FxHashMap::default();
         let (graph, parts) = (self.graph, self.leave_gap());
@@ -65,7 +65,7 @@ impl<'a> Lowerer<'a, '_> {
             self.module = module.clone();
             if graph.is_deferred(module) {
                 self.define_deferred();
-            } else {
+            } else if !self.has_run() {
                 self.enter_scope(MODULE_SCOPE);
             }
             if module.is_exposed_early {
@@ -80,7 +80,7 @@ impl<'a> Lowerer<'a, '_> {
                 }
                 continue;
             }
-            self.statements(MODULE_SCOPE, &module.syntax.body);
+            self.module_statements();
             if !module.is_exposed_early {
                 gaps.insert(module.file, self.leave_gap());
             }
@@ -124,7 +124,7 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn namespace_global(&mut self, module: Rc<Module<'a>>) -> GlobalId {
         let known = self.namespaces.iter().find(|(other, _)| other.file == module.file);
-        known.map(|&(_, global)| global).unwrap_or_else(|| {
+        known.map(|&(_, global)| global).or(self.earlier_namespace(&module)).unwrap_or_else(|| {
             // A cycle can look at a CommonJS module's namespace before there is one.
             let initial = (!module.is_es_module()).then_some(Constant::Undefined);
             let global = self.new_global("namespace", initial);

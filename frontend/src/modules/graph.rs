@@ -55,8 +55,10 @@ pub struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
+    /// With `is_input`, the entry is a REPL's input, which waits for each module in turn.
     pub fn load(
         entry: &Path,
+        is_input: bool,
         files: &dyn Files,
         registry: &Registry,
         allocator: &'a Allocator,
@@ -81,7 +83,7 @@ impl<'a> Graph<'a> {
         }
         // Modules that wait for one another take turns, which the entry function cannot express.
         let waits = |it: &Loaded| it.parsed.interface.has_await && it.importer.is_some();
-        if finished.iter().any(waits) {
+        if !is_input && finished.iter().any(waits) {
             deferred.extend(graph.entry);
         }
         graph.deferred = graph.reach(deferred);
@@ -166,6 +168,11 @@ impl<'a> Graph<'a> {
 
     pub fn module(&self, file: FileId) -> Rc<Module<'a>> {
         self.modules[self.positions[&file]].clone()
+    }
+
+    pub fn replace(&mut self, module: Module<'a>) {
+        let position = self.positions[&module.file];
+        self.modules[position] = Rc::new(module);
     }
 
     pub fn imports(&self, module: &Module) -> impl Iterator<Item = Rc<Module<'a>>> {

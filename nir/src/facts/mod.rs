@@ -113,11 +113,22 @@ pub struct Facts {
     pub reads_computed_names: bool,
     /// Whether the program can make a cycle of references.
     pub has_cycles: bool,
+    /// Whether these are the facts of one piece of a program that is still growing.
+    pub is_open: bool,
+    /// For a function's site: the instance that its entry prefers, for a plain call with as many
+    /// arguments as its `length`, if they are numbers wherever the instance's are.
+    pub numeric_instances: FxHashMap<SiteId, InstanceId>,
 }
 
 impl Facts {
     pub fn cell(&self, cell: CellId) -> Type {
         self.cells[cell]
+    }
+
+    /// Whether it is one of `numeric_instances`, which are taken to run as often as a loop.
+    pub fn is_numeric(&self, id: InstanceId) -> bool {
+        let site = self.instances[id].closure;
+        site.is_some_and(|site| self.numeric_instances.get(&site) == Some(&id))
     }
 
     pub fn join(&self, left: Type, right: Type) -> Type {
