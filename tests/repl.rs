@@ -256,3 +256,29 @@ fn ctrl_c_stops_running_code_and_keeps_the_state() {
     terminal.press(CTRL_C);
     terminal.expect("interrupted by `SIGINT`");
 }
+
+#[test]
+fn a_module_runs_once_however_inputs_ask_for_it() {
+    let folder = TempDir::new().unwrap();
+    let files = [
+        ("old.cjs", "console.log('old'); exports.a = 1; exports.b = 2;"),
+        ("early.mjs", "console.log('early'); export const c = 3;"),
+        ("late.mjs", "console.log('late'); export const d = 4;"),
+    ];
+    for (name, text) in files {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let turns = [
+        ("import { a } from './old.cjs'; a", "old\n1\n"),
+        ("import { b } from './old.cjs'; a + b", "3\n"),
+        ("(await import('./old.cjs')).default.b", "2\n"),
+        ("import { c } from './early.mjs'; c", "early\n3\n"),
+        ("(await import('./early.mjs')).c", "3\n"),
+        ("const later = () => import('./late.mjs')", "undefined\n"),
+        ("import { d } from './late.mjs'; d", "late\n4\n"),
+        ("(await later()) === (await import('./late.mjs'))", "true\n"),
+    ];
+    let printed = piped_in(folder.path(), &turns.map(|(input, _)| input).join("\n"));
+    assert_eq!(printed.stderr, "");
+    assert_eq!(printed.stdout, turns.map(|(_, output)| output).concat());
+}
