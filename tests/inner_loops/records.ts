@@ -1,3 +1,4 @@
+// A script, so its stores are sloppy.
 // Float arithmetic on the fields of records in an array.
 interface Particle {
   position: number;

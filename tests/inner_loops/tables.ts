@@ -15,3 +15,5 @@ function paths(costs: number[]): number[][] {
 const costs: number[] = [];
 while (costs.length < Number(process.argv[2])) costs.push(costs.length % 7);
 console.log(paths(costs));
+
+export {};

@@ -24,15 +24,26 @@ impl Lowerer<'_, '_> {
         &mut self,
         object: ValueId,
         key: ValueId,
+        change: impl Fn(&mut Self) -> ValueId,
+    ) -> ValueId {
+        if !self.is_sloppy() {
+            return change(self);
+        }
+        // That case throws in any code. Apart from it, most stores cannot fail, and lose the handler.
+        let is_nullish = self.test(Test::IsNullish, object);
+        self.select(is_nullish, &change, |this| this.change_unless_refused(object, key, &change))
+    }
+
+    fn change_unless_refused(
+        &mut self,
+        object: ValueId,
+        key: ValueId,
         change: impl FnOnce(&mut Self) -> ValueId,
     ) -> ValueId {
         let name = match self.frame.builder.body[key].inst {
             Op::Constant(Constant::Key(name)) => Some(name),
             _ => None,
         };
-        if !self.is_sloppy() {
-            return change(self);
-        }
         let result = self.frame.builder.variable(None);
         let attempt = |this: &mut Self| {
             let value = change(this);
