@@ -36,7 +36,7 @@ pub fn modules<'a>(
         } else {
             this.evaluate_modules();
         }
-        this.operation("run_jobs", &[]);
+        this.operation(if main.is_es_module() { "run_jobs" } else { "run_jobs_after_script" }, &[]);
         this.complete(None);
     });
     lowerer.diagnostics

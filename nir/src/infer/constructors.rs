@@ -2,13 +2,13 @@
 //! can see it. The object is born with those, so they need not allow for `undefined`.
 
 use morph_abi::{Anchor, Kind, attribute};
-use morph_ssa::{BlockId, Flow, Terminator, ValueId};
+use morph_ssa::{BlockId, Edge, Flow, Terminator, ValueId};
 
 use super::Analysis;
 use super::lookup::Selector;
 use crate::facts::{Initializer, Kinds, SiteFlags, SiteId, Type};
 use crate::narrow::constant_key;
-use crate::{Access, Body, Constant, Definition, FunctionId, KeyId, Op, unnarrowed};
+use crate::{Access, Body, Constant, Definition, FunctionId, KeyId, Op, Test, unnarrowed};
 
 /// What a constructor does with `this`, in order.
 enum Step {
@@ -98,7 +98,53 @@ fn home_of_closure(
         .filter(|_| is_store && unnarrowed(body, store.operands[0]) == this)
 }
 
+/// The edge that a block takes in a sloppy function, while `this` is a new and plain object. A store to
+/// it can only fail at a step that ends the layout.
+fn edge_when_constructing(body: &Body, block: BlockId, this: ValueId) -> Option<&Edge> {
+    let on_this = |value: ValueId| {
+        let is_this = |&operand: &ValueId| unnarrowed(body, operand) == this;
+        body[value].operands.first().is_some_and(is_this).then_some(&body[value].inst)
+    };
+    match &body[block].terminator {
+        Terminator::Branch { condition, yes, no } => match on_this(*condition)? {
+            Op::Test(Test::IsObject) => Some(yes),
+            Op::Test(Test::IsNullish) => Some(no),
+            _ => None,
+        },
+        Terminator::Check { ok, .. } => {
+            matches!(on_this(*body[block].instructions.last()?)?, Op::Set(_)).then_some(ok)
+        }
+        _ => None,
+    }
+}
+
+/// A sloppy function without the conversion of `this`, and without the handlers of its stores to it.
+fn without_sloppy_paths(body: &Body) -> Option<Body> {
+    let order = body.reverse_postorder();
+    let this = find_this(body, &order)?;
+    let converts = |pair: &[ValueId]| {
+        let test = &body[pair[1]];
+        pair[0] == this && test.inst == Op::Test(Test::IsObject) && test.operands[0] == this
+    };
+    if !order.iter().flat_map(|&block| body[block].instructions.windows(2)).any(converts) {
+        return None;
+    }
+    let mut body = body.clone();
+    // The first round shows that the converted value is `this`, which the second needs to know.
+    for _ in 0..2 {
+        for &block in &order {
+            if let Some(edge) = edge_when_constructing(&body, block, this).cloned() {
+                body[block].terminator = Terminator::Jump(edge);
+            }
+        }
+        body.remove_trivial_parameters();
+    }
+    Some(body)
+}
+
 fn steps_of(body: &Body) -> Vec<Step> {
+    let pruned = without_sloppy_paths(body);
+    let body = pruned.as_ref().unwrap_or(body);
     let flow = Flow::of(body);
     let Some(this) = find_this(body, &flow.order) else { return vec![Step::Escape] };
     let returns =

@@ -70,6 +70,12 @@ export function runJobs(): void {
   else eventLoop();
 }
 
+/** An ES module ends inside a microtask, but CommonJS does not, so its ticks go first. */
+export function runJobsAfterScript(): void {
+  if (eventLoop === undefined) runJobs();
+  else eventLoop();
+}
+
 export function queueMicrotask(callback: unknown): void {
   if (typeof callback !== "function") {
     const error: any = new TypeError('The "callback" argument must be of type function');
