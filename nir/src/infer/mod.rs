@@ -40,6 +40,12 @@ pub struct Options {
     pub infer: bool,
 }
 
+/// Highly reflective code can keep the fixpoint growing for minutes. Past this many reads of cells,
+/// the analysis starts again without inference, which is always right.
+fn read_budget(program: &Program) -> u64 {
+    15_000_000 + 1000 * program.functions.len() as u64
+}
+
 /// An instruction, or with `index` one past the last, the terminator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Task {
@@ -102,6 +108,8 @@ struct Analysis<'a> {
     span: Span,
     /// What made a union of a cell that the running task has read.
     widened_at: Option<Span>,
+    /// How often cells have been read, which is where the time goes.
+    reads: u64,
     thrown: CellId,
     heap: heap::Heap,
     contexts: calls::Contexts,
@@ -149,6 +157,7 @@ fn analyze_world(
         task: Task { instance: InstanceId(0), block: BlockId::ENTRY, index: 0 },
         span: Span::default(),
         widened_at: None,
+        reads: 0,
         thrown: CellId(0),
         heap: heap::Heap::default(),
         contexts: calls::Contexts::default(),
@@ -164,6 +173,10 @@ fn analyze_world(
     while let Some(task) = analysis.queue.pop_front() {
         analysis.queued.remove(&task);
         analysis.run(task);
+        if options.infer && analysis.reads > read_budget(analysis.program) {
+            drop(analysis);
+            return analyze_world(program, source, registry, Options { infer: false }, opening);
+        }
     }
     analysis.mark_cycles();
     analysis.failure.map_or(Ok(analysis.facts), Err)
@@ -203,6 +216,7 @@ impl Analysis<'_> {
     }
 
     fn read(&mut self, cell: CellId) -> Type {
+        self.reads += 1;
         let state = &mut self.cells[cell.index()];
         if self.subscriptions.insert((cell, self.task)) {
             state.readers.push(self.task);
