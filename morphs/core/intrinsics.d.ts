@@ -10,6 +10,8 @@ declare module "morph:intrinsics" {
   export function wellKnownSymbol(description: string): symbol;
 
   export function argumentCount(): number;
+  /** What the function was called on. A derived `@callable` class has no other way to see it. */
+  export function receiver(): any;
   /** A fresh array of the arguments from a literal position on. It costs nothing where unreachable. */
   export function restArguments<T = unknown>(from: number): T[];
   export function call<R>(callee: (...values: any[]) => R, receiver: unknown, ...values: unknown[]): R;

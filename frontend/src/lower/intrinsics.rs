@@ -14,6 +14,7 @@ use crate::diagnostic::{Diagnostic, Problem};
 fn plain_intrinsic(name: &str) -> Option<(Op, usize)> {
     Some(match name {
         "argumentCount" => (Op::ArgumentCount, 0),
+        "receiver" => (Op::This, 0),
         "isObject" => (Op::Test(Test::IsObject), 1),
         "isArray" => (Op::Test(Test::IsArray), 1),
         "isTypedArray" => (Op::Test(Test::IsTypedArray), 1),

@@ -12,7 +12,7 @@ pub struct Tags<'a> {
     pub root: bool,
     /// The instance field is a member of the prototype.
     pub prototype: bool,
-    /// The object's members are enumerable.
+    /// The members of the object, or of the class's prototype, are enumerable.
     pub enumerable: bool,
     /// The object also has every package's globals as members.
     pub globals: bool,
@@ -22,12 +22,17 @@ pub struct Tags<'a> {
     pub length: Option<u32>,
 }
 
-/// Tags by the offset of the token that their comment precedes.
-pub struct Documentation<'a>(FxHashMap<u32, Tags<'a>>);
+pub struct Documentation<'a> {
+    /// By the offset of the token that their comment precedes.
+    tags: FxHashMap<u32, Tags<'a>>,
+    /// Every function of the file is `@shared`.
+    shares_all: bool,
+}
 
 impl<'a> Documentation<'a> {
     pub fn of(program: &Program<'a>) -> Self {
         let mut all: FxHashMap<u32, Tags> = FxHashMap::default();
+        let mut shares_all = false;
         for comment in program.comments.iter().filter(|comment| comment.is_jsdoc()) {
             let text = comment.content_span().source_text(program.source_text);
             let tags = all.entry(comment.attached_to).or_default();
@@ -40,16 +45,18 @@ impl<'a> Documentation<'a> {
                     "@enumerable" => tags.enumerable = true,
                     "@globals" => tags.globals = true,
                     "@shared" => tags.shared = true,
+                    "@sharedFile" => shares_all = true,
                     "@name" => tags.name = Some(words.next().unwrap_or_default()),
                     "@length" => tags.length = words.next().and_then(|count| count.parse().ok()),
                     _ => {}
                 }
             }
         }
-        Self(all)
+        Self { tags: all, shares_all }
     }
 
     pub fn tags(&self, span: Span) -> Tags<'a> {
-        self.0.get(&span.start).copied().unwrap_or_default()
+        let tags = self.tags.get(&span.start).copied().unwrap_or_default();
+        Tags { shared: tags.shared || self.shares_all, ..tags }
     }
 }

@@ -36,7 +36,7 @@ pub struct Source<'a, T> {
 pub enum Origin<'a> {
     Function,
     Class { class: &'a Class<'a>, prototype: StaticId },
-    Prototype { class: &'a Class<'a>, constructor: StaticId, is_root: bool },
+    Prototype { class: &'a Class<'a>, constructor: StaticId, tags: Tags<'a> },
     Literal { object: &'a ObjectExpression<'a>, tags: Tags<'a> },
 }
 
@@ -117,7 +117,13 @@ impl<'a> Source<'a, Origin<'a>> {
         match self.syntax {
             Origin::Function => Vec::new(),
             Origin::Class { class, .. } => class_members(&self.module, class, true),
-            Origin::Prototype { class, .. } => class_members(&self.module, class, false),
+            Origin::Prototype { class, tags, .. } => {
+                let mut members = class_members(&self.module, class, false);
+                if tags.enumerable {
+                    members.iter_mut().for_each(|member| member.attributes = attribute::PLAIN);
+                }
+                members
+            }
             Origin::Literal { object, tags } => literal_members(object, tags),
         }
     }
@@ -220,7 +226,7 @@ impl<'a> Evaluator<'a, '_> {
         let (label, tags) = (naming.label.clone(), naming.tags);
         let constructor =
             self.callable(module, FunctionSyntax::constructor(class, tags.callable), naming);
-        let origin = Origin::Prototype { class, constructor, is_root: tags.root };
+        let origin = Origin::Prototype { class, constructor, tags };
         let prototype = self.new_static(module, format!("{label}.prototype"), origin);
         let origin = Source { module: module.clone(), syntax: Origin::Class { class, prototype } };
         self.packages.origins.insert(constructor, origin);
@@ -312,8 +318,9 @@ impl<'a> Evaluator<'a, '_> {
     fn parent(&mut self, source: &Source<'a, Origin<'a>>) -> Outcome<Constant> {
         let module = &source.module;
         let anchor = match source.syntax {
-            Origin::Prototype { is_root: true, .. } => return Ok(Constant::Null),
-            Origin::Literal { tags, .. } if tags.root => return Ok(Constant::Null),
+            Origin::Prototype { tags, .. } | Origin::Literal { tags, .. } if tags.root => {
+                return Ok(Constant::Null);
+            }
             Origin::Function => Anchor::FunctionPrototype,
             Origin::Class { class, .. } => match class.heritage_expression() {
                 Some(parent) => return self.value(module, parent, None),

@@ -123,6 +123,12 @@ function remove(target: any, listener: Listener): void {
   target[listenersSlot] = target[listenersSlot].filter(isActive);
 }
 
+export function targetListeners(target: any, type: string): unknown[] {
+  const listeners: Listener[] = target[listenersSlot];
+  const active = listeners.filter((known: Listener): boolean => known.type === type && isActive(known));
+  return active.map((known: Listener): unknown => known.callback);
+}
+
 function capturesOf(options: any): boolean {
   return isObject(options) ? !!(options as any).capture : !!options;
 }

@@ -1,0 +1,34 @@
+/** The warning about an event with suspiciously many listeners. @sharedFile */
+
+import { morph_process_id, morph_stream_write } from "morph:runtime";
+import { withCode, wrongType } from "../process/errors.ts";
+
+const STDERR = 2;
+
+let defaultLimit = 10;
+
+export function getDefaultLimit(): number {
+  return defaultLimit;
+}
+
+export function setDefaultLimit(limit: number): void {
+  defaultLimit = limit;
+}
+
+export function checkLimit(limit: unknown, name: string): number {
+  if (typeof limit !== "number") throw wrongType(name, "number", limit);
+  if (limit >= 0) return limit;
+  const message = `The value of "${name}" is out of range. It must be >= 0. Received ${limit}`;
+  throw withCode(new RangeError(message), "ERR_OUT_OF_RANGE");
+}
+
+/** Warns as the count passes the limit. */
+export function warnIfOverLimit(emitter: any, type: unknown, count: number): void {
+  const limit = emitter._maxListeners ?? defaultLimit;
+  if (limit === 0 || count !== limit + 1) return;
+  const warning =
+    `(node:${morph_process_id()}) MaxListenersExceededWarning: Possible EventEmitter memory leak detected. ` +
+    `${count} ${String(type)} listeners added. MaxListeners is ${limit}. ` +
+    "Use emitter.setMaxListeners() to increase limit\n";
+  morph_stream_write(STDERR, warning);
+}
