@@ -2,10 +2,12 @@
 #![cfg(not(test))]
 #![no_std]
 
+extern crate morph_bytes;
 extern crate morph_collections;
 extern crate morph_date;
 extern crate morph_intl;
 extern crate morph_output;
+extern crate morph_system;
 extern crate morph_text;
 
 use core::mem::MaybeUninit;

@@ -16,6 +16,8 @@ pub struct Tags<'a> {
     pub enumerable: bool,
     /// The object also has every package's globals as members.
     pub globals: bool,
+    /// The class's static members are enumerable.
+    pub enumerable_statics: bool,
     /// The function is analysed once for all its callers.
     pub shared: bool,
     pub name: Option<&'a str>,
@@ -39,6 +41,7 @@ impl<'a> Documentation<'a> {
             let mut words = text.split_whitespace();
             while let Some(word) = words.next() {
                 match word {
+                    "@enumerableStatics" => tags.enumerable_statics = true,
                     "@callable" => tags.callable = true,
                     "@root" => tags.root = true,
                     "@prototype" => tags.prototype = true,

@@ -35,7 +35,7 @@ pub struct Source<'a, T> {
 #[derive(Clone, Copy)]
 pub enum Origin<'a> {
     Function,
-    Class { class: &'a Class<'a>, prototype: StaticId },
+    Class { class: &'a Class<'a>, prototype: StaticId, is_enumerable: bool },
     Prototype { class: &'a Class<'a>, constructor: StaticId, tags: Tags<'a> },
     Literal { object: &'a ObjectExpression<'a>, tags: Tags<'a> },
 }
@@ -116,7 +116,13 @@ impl<'a> Source<'a, Origin<'a>> {
     fn members(&self) -> Vec<Member<'a>> {
         match self.syntax {
             Origin::Function => Vec::new(),
-            Origin::Class { class, .. } => class_members(&self.module, class, true),
+            Origin::Class { class, is_enumerable, .. } => {
+                let mut members = class_members(&self.module, class, true);
+                if is_enumerable {
+                    members.iter_mut().for_each(|it| it.attributes |= attribute::ENUMERABLE);
+                }
+                members
+            }
             Origin::Prototype { class, tags, .. } => {
                 let mut members = class_members(&self.module, class, false);
                 if tags.enumerable {
@@ -228,7 +234,8 @@ impl<'a> Evaluator<'a, '_> {
             self.callable(module, FunctionSyntax::constructor(class, tags.callable), naming);
         let origin = Origin::Prototype { class, constructor, tags };
         let prototype = self.new_static(module, format!("{label}.prototype"), origin);
-        let origin = Source { module: module.clone(), syntax: Origin::Class { class, prototype } };
+        let syntax = Origin::Class { class, prototype, is_enumerable: tags.enumerable_statics };
+        let origin = Source { module: module.clone(), syntax };
         self.packages.origins.insert(constructor, origin);
         self.packages.statics.insert((module.file, class.span), constructor);
 

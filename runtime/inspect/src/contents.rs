@@ -7,15 +7,16 @@ use morph_collections::exports::{
     morph_table_key_at, morph_table_next, morph_table_size, morph_table_value_at,
 };
 use morph_core::object::{self, private_slot};
-use morph_core::{Array, Builder, Result, Value, literal, typed_array};
+use morph_core::{Array, Builder, Result, Str, Value, literal, typed_array};
 
 use crate::layout::Frame;
 use crate::quote::{LOWER_HEX, push_hex};
 use crate::survey::{Category, class_name};
-use crate::{Inspector, MAX_LEVELS_ON_LINE, join, plural, push_more};
+use crate::{Inspector, Listed, MAX_LEVELS_ON_LINE, join, plural, push_more};
 
 /// The serial number from which a table is walked.
 const BEFORE_FIRST: f64 = -1.0;
+const MAX_BUFFER_BYTES: usize = 50;
 
 /// What is shown of each item of a table.
 #[derive(Clone, Copy)]
@@ -173,15 +174,40 @@ impl Inspector {
 
     fn buffer(&self, bytes: &[u8]) -> Vec<Builder> {
         let mut text = join(&[&"[Uint8Contents]: <"]);
-        for (index, &byte) in bytes.iter().take(self.max_items).enumerate() {
-            text.push_str(if index == 0 { "" } else { " " });
-            push_hex(byte.into(), 2, LOWER_HEX, &mut text);
-        }
-        if bytes.len() > self.max_items {
-            text.push_byte(b' ');
-            push_more(bytes.len() - self.max_items, "byte", &mut text);
-        }
+        push_bytes(bytes, self.max_items, &mut text);
         text.push_byte(b'>');
         vec![text, join(&[&"[byteLength]: ", &(bytes.len() as f64)])]
+    }
+
+    /// Node's `Buffer`, which is shown at any depth.
+    pub(super) fn show_buffer(&mut self, view: Array, keys: &[Listed]) -> Result<Builder> {
+        let class = class_name(view.value()).map_or(Value::UNDEFINED, Str::value);
+        let mut text = join(&[&"<", &class, &" "]);
+        // SAFETY: a typed array has at least `dense` bytes at `data`, which is never null.
+        let bytes = unsafe { core::slice::from_raw_parts(view.data(), view.dense() as usize) };
+        push_bytes(bytes, MAX_BUFFER_BYTES, &mut text);
+        let mut properties = Vec::new();
+        self.open.push(view.value());
+        for &key in keys {
+            self.push_property(view.value(), key, &mut properties)?;
+        }
+        self.open.pop();
+        for (index, property) in properties.iter().enumerate() {
+            text.push_str(if index == 0 && bytes.is_empty() { "" } else { ", " });
+            text.push_units(property.units());
+        }
+        text.push_byte(b'>');
+        Ok(text)
+    }
+}
+
+fn push_bytes(bytes: &[u8], limit: usize, text: &mut Builder) {
+    for (index, &byte) in bytes.iter().take(limit).enumerate() {
+        text.push_str(if index == 0 { "" } else { " " });
+        push_hex(byte.into(), 2, LOWER_HEX, text);
+    }
+    if bytes.len() > limit {
+        text.push_byte(b' ');
+        push_more(bytes.len() - limit, "byte", text);
     }
 }

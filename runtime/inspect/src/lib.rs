@@ -8,6 +8,7 @@ mod contents;
 mod label;
 pub mod layout;
 pub mod quote;
+mod received;
 pub mod survey;
 mod width;
 
@@ -20,6 +21,7 @@ use morph_core::{Builder, Global, Owned, Result, Str, Units, Value, program, sym
 
 use label::Identity;
 use layout::{Frame, MAX_UNGROUPED};
+pub use received::morph_inspect_received;
 use survey::Category;
 
 /// An object fits on one line only with fewer than this many levels opened below it.
@@ -187,6 +189,11 @@ impl Inspector {
         // It keeps the keys alive that are made from indices.
         let mut all_keys = Vec::new();
         let mut keys = self.listed_keys(value, category, &mut all_keys);
+        if let Category::TypedArray(view) = category
+            && survey::is_buffer(value)
+        {
+            return self.show_buffer(view, &keys);
+        }
         let mut frame = self.frame(&identity, &mut keys);
         if keys.is_empty() && contents::is_empty(category) {
             if !frame.label.is_empty() {

@@ -73,6 +73,14 @@ pub fn boxed_primitive(value: Value) -> Option<Value> {
     object::inherits_from(value, object::prototype_of(primitive)).then_some(primitive)
 }
 
+/// For a typed array.
+pub fn is_buffer(view: Value) -> bool {
+    ancestors(view).any(|ancestor| {
+        let class = own_data(ancestor, literal!("constructor"));
+        text_at(class, literal!("name")).is_some_and(|name| name.is("Buffer"))
+    })
+}
+
 pub fn date_time(value: Value) -> Option<f64> {
     private_slot(value, "#[[DateValue]]")?.as_number()
 }

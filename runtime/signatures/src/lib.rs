@@ -6,11 +6,13 @@ use morph_core::object::Site;
 use morph_core::{Array, Owned, Str, Value};
 
 mod exports {
+    pub use morph_bytes::exports::*;
     pub use morph_collections::exports::*;
     pub use morph_core::exports::*;
     pub use morph_date::exports::*;
     pub use morph_intl::exports::*;
     pub use morph_output::exports::*;
+    pub use morph_system::exports::*;
     pub use morph_text::exports::*;
 }
 
