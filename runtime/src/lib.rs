@@ -9,6 +9,7 @@ extern crate morph_intl;
 extern crate morph_output;
 extern crate morph_system;
 extern crate morph_text;
+extern crate morph_url;
 
 use core::mem::MaybeUninit;
 use core::panic::PanicInfo;

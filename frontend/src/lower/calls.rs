@@ -111,8 +111,11 @@ impl<'a> Lowerer<'a, '_> {
             if name.name == "eval" && !call.optional && !self.module.origin.is_dependency() {
                 return self.unsupported(Unsupported::DirectEval, name.span);
             }
-            let is_provided = self.module.bindings.reference(name).is_none();
-            if name.name == "require" && is_provided && !self.module.is_es_module() {
+            let is_require = match self.module.bindings.reference(name) {
+                Some(reference) => self.module.interface.requirers.contains(&reference.binding),
+                None => name.name == "require" && !self.module.is_es_module(),
+            };
+            if is_require {
                 return self.require_call(call);
             }
             match self.place(name) {

@@ -50,6 +50,8 @@ pub struct Interface<'a> {
     stars: Vec<usize>,
     /// The request of each `require` or `import()` of a literal, by the literal's span.
     pub calls: FxHashMap<Span, usize>,
+    /// The variables that hold a `require` which the module made for itself.
+    pub requirers: Vec<BindingId>,
     /// In a CommonJS module: the outermost strict functions and classes, in order.
     pub strict_code: Vec<Span>,
     /// Whether it names the global object, and so may add to it.

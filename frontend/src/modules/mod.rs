@@ -5,6 +5,7 @@ mod interface;
 mod loader;
 mod nesting;
 mod parse;
+mod requirers;
 mod scan;
 mod tags;
 

@@ -7,13 +7,16 @@ use oxc_span::{GetSpan, Span};
 
 use super::Parsed;
 use super::interface::{Interface, Request};
+use super::requirers::requirers;
 use crate::Style;
+use crate::bindings::BindingId;
 
 pub const GLOBAL_OBJECT_NAMES: [&str; 2] = ["globalThis", "global"];
 
 pub fn scan(parsed: &mut Parsed) {
     let Parsed { syntax, scoping, interface, .. } = parsed;
     let is_strict = !syntax.source_type.is_commonjs() || syntax.has_use_strict_directive();
+    interface.requirers = requirers(syntax, scoping, interface);
     let mut scanner = Scanner { scoping, interface, is_in_strict_code: false, depth: 0 };
     let everything = Span::new(0, u32::MAX);
     scanner.code(everything, is_strict, |this| this.visit_program(syntax));
@@ -49,6 +52,12 @@ impl<'a> Scanner<'a, '_> {
         symbol.is_none_or(|symbol| self.scoping.symbol_flags(symbol).is_ambient())
     }
 
+    fn is_require(&self, name: &IdentifierReference) -> bool {
+        let symbol = self.scoping.get_reference(name.reference_id()).symbol_id();
+        name.name == "require" && self.is_undeclared(name)
+            || symbol.is_some_and(|it| self.interface.requirers.contains(&BindingId::of_symbol(it)))
+    }
+
     fn request(&mut self, specifier: &'a str, span: Span, style: Style) {
         self.interface.calls.insert(span, self.interface.requests.len());
         self.interface.requests.push(Request { specifier, span, is_for_types: false, style });
@@ -69,8 +78,7 @@ impl<'a> Scanner<'a, '_> {
 impl<'a> VisitJs<'a> for Scanner<'a, '_> {
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
         if let Some(callee) = it.callee.get_identifier_reference()
-            && callee.name == "require"
-            && self.is_undeclared(callee)
+            && self.is_require(callee)
             && let Some(source) = it.arguments.first().and_then(Argument::as_expression)
         {
             self.request_literal(source, Style::Require);

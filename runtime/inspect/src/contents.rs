@@ -12,7 +12,7 @@ use morph_core::{Array, Builder, Result, Str, Value, literal, typed_array};
 use crate::layout::Frame;
 use crate::quote::{LOWER_HEX, push_hex};
 use crate::survey::{Category, class_name};
-use crate::{Inspector, Listed, MAX_LEVELS_ON_LINE, join, plural, push_more};
+use crate::{Inspector, Listed, Style, join, plural, push_more};
 
 /// The serial number from which a table is walked.
 const BEFORE_FIRST: f64 = -1.0;
@@ -84,7 +84,7 @@ impl Inspector {
                     _ => Ok(Vec::new()),
                 }
             }
-            Category::Weak => Ok(vec![join(&[&"<items unknown>"])]),
+            Category::Weak => Ok(vec![self.paint(join(&[&"<items unknown>"]), Style::Special)]),
             Category::Promise => Ok(vec![self.promise_state(value)?]),
             Category::ArrayBuffer(bytes) => Ok(self.buffer(typed_array::bytes(bytes))),
             Category::Ordinary
@@ -105,13 +105,9 @@ impl Inspector {
         for index in dense.chain(sparse).chain([list.len()]) {
             if index > next && entries.len() < self.max_items {
                 let holes = index - next;
-                entries.push(join(&[
-                    &"<",
-                    &f64::from(holes),
-                    &" empty item",
-                    &plural(holes as usize),
-                    &">",
-                ]));
+                let ending = plural(holes as usize);
+                let gap = join(&[&"<", &f64::from(holes), &" empty item", &ending, &">"]);
+                entries.push(self.paint(gap, Style::Undefined));
                 next = index;
             }
             if index == list.len() || entries.len() == self.max_items {
@@ -158,8 +154,7 @@ impl Inspector {
         let entries = [self.show_inner(key)?, self.show_inner(value)?];
         let frame = Frame { label: Builder::new(), opening: join(&[&"["]), closing: b']' };
         let indent = self.indent + 2;
-        let levels_below = self.latest_opened_depth - self.open.len() as i32;
-        let is_one_line = levels_below < MAX_LEVELS_ON_LINE && frame.fits_line(&entries, indent);
+        let is_one_line = self.fits_line(&frame, &entries, indent);
         Ok(frame.enclose(&entries, (!is_one_line).then_some(indent)))
     }
 
@@ -168,7 +163,7 @@ impl Inspector {
         Ok(match slot("#state").as_number() {
             Some(1.0) => self.show_inner(slot("#value"))?,
             Some(2.0) => join(&[&"<rejected> ", &self.show_inner(slot("#reason"))?.units()]),
-            _ => join(&[&"<pending>"]),
+            _ => self.paint(join(&[&"<pending>"]), Style::Special),
         })
     }
 

@@ -9,7 +9,7 @@ use morph_core::{Builder, Result, Str, Units, Value, function, literal};
 use crate::contents::{cursor_yields_pairs, table_size};
 use crate::layout::{Frame, push_indented};
 use crate::survey::{self, Category, text_at};
-use crate::{DATE_TEXT, Inspector, Listed, contains, find, join, push_all, push_primitive, quote};
+use crate::{DATE_TEXT, Inspector, Listed, contains, find, join, push_all, push_primitive};
 
 pub struct Identity {
     value: Value,
@@ -111,7 +111,9 @@ impl Identity {
         }
         text.push_str(": ");
         match primitive.as_string() {
-            Some(string) => quote::push_string(string.units(), 0, &mut text),
+            Some(string) => {
+                text.push_units(Inspector::default().show_string(string.units()).units())
+            }
             None => push_primitive(primitive, &mut text),
         }
         text.push_byte(b']');

@@ -2,10 +2,9 @@
 
 use morph_core::{Builder, Units};
 
-use crate::layout::{LINE_WIDTH, push_spaces};
-use crate::{contains, push_more};
+use crate::layout::push_spaces;
+use crate::{Inspector, Style, contains, push_more};
 
-const MAX_SHOWN_LENGTH: usize = 10_000;
 /// A string up to this length stays in one piece, however far it is indented.
 const MAX_UNBROKEN_LENGTH: usize = 16;
 
@@ -66,21 +65,33 @@ pub fn push_quoted(string: Units<'_>, text: &mut Builder) {
     text.push_byte(quote);
 }
 
-/// A string that is too long for its line is shown as a sum of its own lines.
-pub fn push_string(string: Units<'_>, indent: usize, text: &mut Builder) {
-    let length = string.len().min(MAX_SHOWN_LENGTH);
-    let mut start = 0;
-    if length > MAX_UNBROKEN_LENGTH && length + indent + 4 > LINE_WIDTH {
-        for end in (1..length).filter(|&end| string.at(end - 1) == u16::from(b'\n')) {
-            push_quoted(string.slice(start, end), text);
-            text.push_str(" +\n");
-            push_spaces(indent + 2, text);
-            start = end;
-        }
+impl Inspector {
+    pub(super) fn quoted(&self, string: Units<'_>) -> Builder {
+        let mut text = Builder::new();
+        push_quoted(string, &mut text);
+        self.paint(text, Style::Text)
     }
-    push_quoted(string.slice(start, length), text);
-    if length < string.len() {
-        push_more(string.len() - length, "character", text);
+
+    /// A string that is too long for its line is shown as a sum of its own lines.
+    pub(super) fn show_string(&self, string: Units<'_>) -> Builder {
+        let length = string.len().min(self.max_string);
+        let mut text = Builder::new();
+        let mut start = 0;
+        let is_too_long =
+            length > MAX_UNBROKEN_LENGTH && length + self.indent + 4 > self.line_width;
+        if is_too_long && !self.is_tight {
+            for end in (1..length).filter(|&end| string.at(end - 1) == u16::from(b'\n')) {
+                text.push_units(self.quoted(string.slice(start, end)).units());
+                text.push_str(" +\n");
+                push_spaces(self.indent + 2, &mut text);
+                start = end;
+            }
+        }
+        text.push_units(self.quoted(string.slice(start, length)).units());
+        if length < string.len() {
+            push_more(string.len() - length, "character", &mut text);
+        }
+        text
     }
 }
 

@@ -27,5 +27,5 @@ pub mod exports {
     };
     pub use crate::session::{morph_session_describe_uncaught, morph_session_report};
     pub use crate::system::*;
-    pub use morph_inspect::{morph_inspect, morph_inspect_received, morph_text_width};
+    pub use morph_inspect::exports::*;
 }

@@ -14,6 +14,7 @@ mod exports {
     pub use morph_output::exports::*;
     pub use morph_system::exports::*;
     pub use morph_text::exports::*;
+    pub use morph_url::exports::*;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

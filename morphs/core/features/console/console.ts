@@ -6,6 +6,7 @@ import {
   morph_console_text,
   morph_inspect,
 } from "morph:runtime";
+import { customLog } from "./custom.ts";
 import { readStopwatch, removeStopwatch, startStopwatch } from "./stopwatch.ts";
 import { renderTable } from "./table.ts";
 
@@ -42,30 +43,35 @@ function logTime(method: string, name: string, values: unknown[]): void {
 export const console = {
   log(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
     if (argumentCount() === 1 && typeof a === "string") morph_console_text(STDOUT, a);
+    else if (customLog !== undefined) customLog(STDOUT, restArguments(0));
     else if (argumentCount() <= DIRECT) morph_console_line(STDOUT, argumentCount(), a, b, c, d, e, f);
     else morph_console_list(STDOUT, restArguments(0));
   },
 
   info(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
     if (argumentCount() === 1 && typeof a === "string") morph_console_text(STDOUT, a);
+    else if (customLog !== undefined) customLog(STDOUT, restArguments(0));
     else if (argumentCount() <= DIRECT) morph_console_line(STDOUT, argumentCount(), a, b, c, d, e, f);
     else morph_console_list(STDOUT, restArguments(0));
   },
 
   debug(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
     if (argumentCount() === 1 && typeof a === "string") morph_console_text(STDOUT, a);
+    else if (customLog !== undefined) customLog(STDOUT, restArguments(0));
     else if (argumentCount() <= DIRECT) morph_console_line(STDOUT, argumentCount(), a, b, c, d, e, f);
     else morph_console_list(STDOUT, restArguments(0));
   },
 
   warn(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
     if (argumentCount() === 1 && typeof a === "string") morph_console_text(STDERR, a);
+    else if (customLog !== undefined) customLog(STDERR, restArguments(0));
     else if (argumentCount() <= DIRECT) morph_console_line(STDERR, argumentCount(), a, b, c, d, e, f);
     else morph_console_list(STDERR, restArguments(0));
   },
 
   error(a?: unknown, b?: unknown, c?: unknown, d?: unknown, e?: unknown, f?: unknown): void {
     if (argumentCount() === 1 && typeof a === "string") morph_console_text(STDERR, a);
+    else if (customLog !== undefined) customLog(STDERR, restArguments(0));
     else if (argumentCount() <= DIRECT) morph_console_line(STDERR, argumentCount(), a, b, c, d, e, f);
     else morph_console_list(STDERR, restArguments(0));
   },

@@ -6,6 +6,7 @@ import {
   morph_symbol_new,
   morph_throw_type_error,
 } from "morph:runtime";
+import { enableCustomInspection } from "../console/custom.ts";
 import { describe, unbox } from "../protocols/coercion.ts";
 
 export const asyncDispose = wellKnownSymbol("Symbol.asyncDispose");
@@ -23,6 +24,10 @@ export const split = wellKnownSymbol("Symbol.split");
 export const toPrimitive = wellKnownSymbol("Symbol.toPrimitive");
 export const toStringTag = wellKnownSymbol("Symbol.toStringTag");
 export const unscopables = wellKnownSymbol("Symbol.unscopables");
+
+/** A registered symbol that the console must know at compile time. */
+export const inspectCustom = wellKnownSymbol("nodejs.util.inspect.custom");
+const INSPECT_KEY = "nodejs.util.inspect.custom";
 
 function thisSymbol(receiver: unknown, method: string): symbol {
   if (typeof receiver === "symbol") return receiver;
@@ -62,12 +67,15 @@ export class Symbol {
   }
 
   static for(key: unknown): symbol {
-    return morph_symbol_for(`${key}`);
+    const text = typeof key === "string" ? key : `${key}`;
+    if (text !== INSPECT_KEY) return morph_symbol_for(text);
+    enableCustomInspection();
+    return inspectCustom;
   }
 
   static keyFor(value: unknown): string | undefined {
     if (typeof value !== "symbol") return morph_throw_type_error(`${describe(value)} is not a symbol`);
-    return morph_symbol_is_registered(value) ? morph_symbol_description(value) : undefined;
+    return value === inspectCustom || morph_symbol_is_registered(value) ? morph_symbol_description(value) : undefined;
   }
 
   get description(): string | undefined {

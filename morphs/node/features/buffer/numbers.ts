@@ -88,7 +88,13 @@ export function read32(receiver: unknown, offset: unknown, isLittle: boolean): n
   return load32(view, locate(view, offset, 4), isLittle);
 }
 
-export function readWide(receiver: unknown, offset: unknown, size: number, isSigned: boolean, isLittle: boolean): number {
+export function readWide(
+  receiver: unknown,
+  offset: unknown,
+  size: number,
+  isSigned: boolean,
+  isLittle: boolean,
+): number {
   const view = thisBytes(receiver);
   const position = locate(view, offset, size);
   let number = 0;
@@ -162,7 +168,13 @@ export function writeWide(
   return position + size;
 }
 
-export function writeBig(receiver: unknown, value: unknown, offset: unknown, isSigned: boolean, isLittle: boolean): number {
+export function writeBig(
+  receiver: unknown,
+  value: unknown,
+  offset: unknown,
+  isSigned: boolean,
+  isLittle: boolean,
+): number {
   const view = thisBytes(receiver);
   if (typeof value !== "bigint") {
     return morph_throw_type_error("Cannot mix BigInt and other types, use explicit conversions");
@@ -177,7 +189,13 @@ export function writeBig(receiver: unknown, value: unknown, offset: unknown, isS
   return position + 8;
 }
 
-export function writeFloat(receiver: unknown, value: unknown, offset: unknown, size: number, isLittle: boolean): number {
+export function writeFloat(
+  receiver: unknown,
+  value: unknown,
+  offset: unknown,
+  size: number,
+  isLittle: boolean,
+): number {
   const view = thisBytes(receiver);
   const number = +(value as number);
   const position = locate(view, offset, size);

@@ -1,4 +1,5 @@
 import { morph_clock_steady, morph_clock_wall } from "morph:runtime";
+import { clearEntries, findEntries, mark, measure, timerify } from "./timeline.ts";
 
 // Both clocks when the time was first asked for. Reading them at the start would cost every program.
 let steadyOrigin = 0;
@@ -22,4 +23,13 @@ export const performance = {
     elapsed();
     return wallOrigin;
   },
+
+  mark,
+  measure,
+  timerify,
+  clearMarks: (name?: unknown): void => clearEntries(name, "mark"),
+  clearMeasures: (name?: unknown): void => clearEntries(name, "measure"),
+  getEntries: (): object[] => findEntries(undefined, undefined),
+  getEntriesByName: (name: unknown, type?: unknown): object[] => findEntries(name, type),
+  getEntriesByType: (type: unknown): object[] => findEntries(undefined, type),
 };

@@ -52,7 +52,7 @@ function drop(unwanted: Listener | undefined): void {
 }
 
 /** Tells whether anything was listening. */
-function emit(event: string, first: unknown, second: unknown): boolean {
+export function emit(event: string, first: unknown, second: unknown): boolean {
   if (listeners === undefined) return false;
   let wasHeard = false;
   for (const listener of listeners) {

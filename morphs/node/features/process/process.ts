@@ -4,18 +4,34 @@ import {
   morph_process_architecture,
   morph_process_arguments,
   morph_process_environment,
-  morph_process_folder,
   morph_process_id,
+  morph_process_identity,
   morph_process_resident_bytes,
   morph_stream_is_terminal,
   morph_stream_write,
 } from "morph:runtime";
 import { elapsed } from "../performance/performance.ts";
 import { enqueueTick } from "../timers/loop.ts";
-import { requireFunction, withCode, wrongType } from "./errors.ts";
+import { requireFunction, wrongType } from "./errors.ts";
+import { workingFolder } from "./folder.ts";
+import {
+  EFFECTIVE_GROUP,
+  EFFECTIVE_USER,
+  GROUP,
+  NODE_VERSION,
+  PARENT,
+  USER,
+  chdir,
+  cpuUsage,
+  release,
+  umask,
+  versions,
+} from "./identity.ts";
 import { addListener, exit, getExitCode, removeListener, setExitCode } from "./lifetime.ts";
+import { emitWarning } from "./warnings.ts";
 
 let argv: string[] | undefined;
+let execArgv: string[] | undefined;
 let env: Record<string, string> | undefined;
 
 function readArguments(): string[] {
@@ -132,9 +148,36 @@ export const process = {
   },
 
   cwd(): string {
-    const folder = morph_process_folder();
-    if (folder !== undefined) return folder;
-    throw withCode(new Error("ENOENT: no such file or directory, uv_cwd"), "ENOENT");
+    return workingFolder();
+  },
+
+  chdir,
+  umask,
+  cpuUsage,
+  emitWarning,
+  title: "node",
+  version: "v" + NODE_VERSION,
+  versions,
+  release,
+  getuid: (): number => morph_process_identity(USER),
+  geteuid: (): number => morph_process_identity(EFFECTIVE_USER),
+  getgid: (): number => morph_process_identity(GROUP),
+  getegid: (): number => morph_process_identity(EFFECTIVE_GROUP),
+
+  get ppid(): number {
+    return morph_process_identity(PARENT);
+  },
+
+  get execPath(): string {
+    return elementAt(morph_process_arguments(), 0);
+  },
+
+  get argv0(): string {
+    return elementAt(morph_process_arguments(), 0);
+  },
+
+  get execArgv(): string[] {
+    return (execArgv ??= []);
   },
 
   uptime(): number {

@@ -1,0 +1,47 @@
+import { argumentCount, restArguments } from "morph:intrinsics";
+import {
+  deepStrictEqual,
+  doesNotMatch,
+  failAlways,
+  failFalsy,
+  ifError,
+  match,
+  notDeepStrictEqual,
+  notStrictEqual,
+  ok,
+  partialDeepStrictEqual,
+  strictEqual,
+} from "./comparisons.ts";
+import { AssertionError } from "./error.ts";
+import { doesNotReject, doesNotThrow, rejects, throws } from "./exceptions.ts";
+
+/** @callable @enumerableStatics */
+class strict {
+  static AssertionError = AssertionError;
+  static ok = ok;
+  static fail = failAlways;
+  static equal = strictEqual;
+  static notEqual = notStrictEqual;
+  static deepEqual = deepStrictEqual;
+  static notDeepEqual = notDeepStrictEqual;
+  static deepStrictEqual = deepStrictEqual;
+  static notDeepStrictEqual = notDeepStrictEqual;
+  static strictEqual = strictEqual;
+  static notStrictEqual = notStrictEqual;
+  static partialDeepStrictEqual = partialDeepStrictEqual;
+  static match = match;
+  static doesNotMatch = doesNotMatch;
+  static throws = throws;
+  static rejects = rejects;
+  static doesNotThrow = doesNotThrow;
+  static doesNotReject = doesNotReject;
+  static ifError = ifError;
+  static strict: unknown = strict;
+
+  constructor(value: unknown) {
+    if (!value) failFalsy(value, argumentCount(), restArguments(1));
+    return undefined as any;
+  }
+}
+
+export default strict;
