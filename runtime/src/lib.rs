@@ -4,12 +4,16 @@
 
 extern crate morph_bytes;
 extern crate morph_collections;
+extern crate morph_crypto;
 extern crate morph_date;
+extern crate morph_http;
 extern crate morph_intl;
+extern crate morph_io;
 extern crate morph_output;
 extern crate morph_system;
 extern crate morph_text;
 extern crate morph_url;
+extern crate morph_zlib;
 
 use core::mem::MaybeUninit;
 use core::panic::PanicInfo;

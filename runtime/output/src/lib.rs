@@ -10,7 +10,7 @@ mod session;
 mod stream;
 mod system;
 
-pub use stream::flush;
+pub use stream::{flush, prepare_signals};
 
 /// Every C symbol of this crate, re-exported flat: `runtime/signatures` checks them against the manifests.
 pub mod exports {
@@ -23,7 +23,8 @@ pub mod exports {
     pub use crate::process::{
         morph_finish, morph_process_arguments, morph_process_before_finish,
         morph_process_environment, morph_process_exit, morph_process_rethrow,
-        morph_process_set_status, morph_stream_is_terminal, morph_stream_write,
+        morph_process_set_status, morph_stream_is_broken, morph_stream_is_terminal,
+        morph_stream_write,
     };
     pub use crate::session::{morph_session_describe_uncaught, morph_session_report};
     pub use crate::system::*;

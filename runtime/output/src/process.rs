@@ -130,3 +130,8 @@ pub extern "C" fn morph_stream_write(descriptor: u32, chunk: Value) {
 pub extern "C" fn morph_stream_is_terminal(descriptor: u32) -> bool {
     Stream::from_descriptor(descriptor).is_terminal()
 }
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_stream_is_broken(descriptor: u32) -> bool {
+    Stream::from_descriptor(descriptor).is_broken()
+}

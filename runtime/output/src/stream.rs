@@ -26,6 +26,8 @@ static IS_FLUSHING: AtomicBool = AtomicBool::new(false);
 static TARGET: Global<Stream> = Global::new(Stream::Output);
 /// `None` before the first write.
 static OUTPUT_IS_TERMINAL: Global<Option<bool>> = Global::new(None);
+/// A bit for each stream whose reader has gone away.
+static BROKEN: Global<u8> = Global::new(0);
 static OUTPUT_FAILED: Global<bool> = Global::new(false);
 
 impl Stream {
@@ -36,6 +38,10 @@ impl Stream {
     pub fn is_terminal(self) -> bool {
         // SAFETY: the call only asks about a descriptor.
         unsafe { libc::isatty(self as i32) == 1 }
+    }
+
+    pub fn is_broken(self) -> bool {
+        BROKEN.get() & self as u8 != 0
     }
 
     /// Everything that `write` puts goes to this stream.
@@ -102,6 +108,11 @@ pub fn flush() {
     IS_FLUSHING.store(false, Release);
 }
 
+/// Whatever writes to a pipe or catches a signal calls this first. `SIGPIPE` is then ignored.
+pub fn prepare_signals() {
+    OUTPUT_IS_TERMINAL.get().unwrap_or_else(prepare);
+}
+
 /// Whether standard output lost bytes, other than to a reader that had gone away.
 pub fn output_failed() -> bool {
     OUTPUT_FAILED.get()
@@ -121,7 +132,8 @@ fn deliver(mut bytes: &[u8]) {
             libc::EINTR => {}
             libc::EAGAIN => wait_until_writable(descriptor),
             // As in Node, the program goes on when nobody is listening.
-            libc::EPIPE | libc::EBADF => return,
+            libc::EPIPE => return BROKEN.set(BROKEN.get() | TARGET.get() as u8),
+            libc::EBADF => return,
             _ => return OUTPUT_FAILED.set(OUTPUT_FAILED.get() || TARGET.get() == Stream::Output),
         }
     }

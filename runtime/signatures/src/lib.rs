@@ -9,12 +9,16 @@ mod exports {
     pub use morph_bytes::exports::*;
     pub use morph_collections::exports::*;
     pub use morph_core::exports::*;
+    pub use morph_crypto::exports::*;
     pub use morph_date::exports::*;
+    pub use morph_http::exports::*;
     pub use morph_intl::exports::*;
+    pub use morph_io::exports::*;
     pub use morph_output::exports::*;
     pub use morph_system::exports::*;
     pub use morph_text::exports::*;
     pub use morph_url::exports::*;
+    pub use morph_zlib::exports::*;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

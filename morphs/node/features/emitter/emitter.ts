@@ -5,8 +5,8 @@
 
 import { apply, argumentCount, call, createObject, define, elementAt, restArguments } from "morph:intrinsics";
 import type { Callback } from "../../../core/features/protocols/coercion.ts";
+import { requireFunction } from "../errors/arguments.ts";
 import { EventTarget, targetListeners } from "../events/events.ts";
-import { requireFunction } from "../process/errors.ts";
 import { errorMonitor, rejectionHook, throwUnhandled, watchResult } from "./failures.ts";
 import { checkLimit, getDefaultLimit, setDefaultLimit, warnIfOverLimit } from "./limits.ts";
 import { type Listeners, capturesSlot, keepsNamesSlot, listOf, unwrap, withAdded, without } from "./listeners.ts";

@@ -2,7 +2,7 @@
 
 import { define, wellKnownSymbol } from "morph:intrinsics";
 import { morph_inspect } from "morph:runtime";
-import { withCode } from "../process/errors.ts";
+import { codedError } from "../errors/coded.ts";
 import { enqueueTick } from "../timers/loop.ts";
 import { capturesSlot } from "./listeners.ts";
 
@@ -15,8 +15,7 @@ export const rejectionHook: any = wellKnownSymbol("nodejs.rejection");
 /** @shared */
 export function throwUnhandled(reason: unknown): never {
   if (reason instanceof Error) throw reason;
-  const error = new Error(`Unhandled error. (${morph_inspect(reason, DEPTH, MAX_ITEMS)})`);
-  withCode(error, "ERR_UNHANDLED_ERROR");
+  const error = codedError("ERR_UNHANDLED_ERROR", `Unhandled error. (${morph_inspect(reason, DEPTH, MAX_ITEMS)})`);
   define(error, "context", reason, 7);
   throw error;
 }
@@ -37,15 +36,4 @@ function reportRejection(emitter: any, reason: unknown, event: unknown[]): void 
 export function watchResult(emitter: any, result: any, event: unknown[]): void {
   if (typeof result?.then !== "function") return;
   result.then(undefined, (reason: unknown): void => enqueueTick((): void => reportRejection(emitter, reason, event)));
-}
-
-export class AbortError extends Error {
-  readonly code: string = "ABORT_ERR";
-
-  /** `signal` supplies the cause. */
-  constructor(signal?: { reason: unknown }) {
-    super("The operation was aborted", signal === undefined ? undefined : { cause: signal.reason });
-    define(this, "stack", "AbortError: The operation was aborted", 5);
-    define(this, "name", "AbortError", 7);
-  }
 }

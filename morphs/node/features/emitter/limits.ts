@@ -1,7 +1,7 @@
 /** The warning about an event with suspiciously many listeners. @sharedFile */
 
 import { morph_process_id, morph_stream_write } from "morph:runtime";
-import { withCode, wrongType } from "../process/errors.ts";
+import { outOfRange, wrongType } from "../errors/coded.ts";
 
 const STDERR = 2;
 
@@ -18,8 +18,7 @@ export function setDefaultLimit(limit: number): void {
 export function checkLimit(limit: unknown, name: string): number {
   if (typeof limit !== "number") throw wrongType(name, "number", limit);
   if (limit >= 0) return limit;
-  const message = `The value of "${name}" is out of range. It must be >= 0. Received ${limit}`;
-  throw withCode(new RangeError(message), "ERR_OUT_OF_RANGE");
+  throw outOfRange(name, ">= 0", limit);
 }
 
 /** Warns as the count passes the limit. */

@@ -4,13 +4,13 @@ import { append } from "morph:intrinsics";
 import { queueMicrotask } from "../../../core/features/promise/jobs.ts";
 import { type Callback, MAX_SAFE_INTEGER } from "../../../core/features/protocols/coercion.ts";
 import { asyncIterator, dispose } from "../../../core/features/symbol/symbol.ts";
-import { requireFunction, wrongType } from "../process/errors.ts";
-import { AbortError } from "./failures.ts";
+import { requireFunction } from "../errors/arguments.ts";
+import { abortError, wrongKind } from "../errors/coded.ts";
 
 function subscribe(source: any, type: unknown, listener: Callback): void {
   if (typeof source.on === "function") source.on(type, listener);
   else if (typeof source.addEventListener === "function") source.addEventListener(type, listener);
-  else throw wrongType("emitter", "EventEmitter", source);
+  else throw wrongKind("emitter", "an instance of EventEmitter", source);
 }
 
 function unsubscribe(source: any, type: unknown, listener: Callback): void {
@@ -28,7 +28,7 @@ export function addAbortListener(signal: any, listener: unknown): object {
 /** @length 2 */
 export async function once(source: any, type: unknown, options?: any): Promise<unknown[]> {
   const signal = options?.signal;
-  if (signal?.aborted) throw new AbortError(signal);
+  if (signal?.aborted) throw abortError(signal.reason);
   const hearsErrors = type !== "error" && typeof source.on === "function";
   return new Promise((resolve: Callback, reject: Callback): void => {
     const stop = (): void => {
@@ -44,7 +44,7 @@ export async function once(source: any, type: unknown, options?: any): Promise<u
       stop();
       reject(error);
     };
-    const onAbort = (): void => onError(new AbortError(signal));
+    const onAbort = (): void => onError(abortError(signal.reason));
     subscribe(source, type, onEvent);
     if (hearsErrors) source.on("error", onError);
     signal?.addEventListener("abort", onAbort);
@@ -59,7 +59,7 @@ interface Waiter {
 /** `pick` makes the item from an event's arguments. The source is paused while too many wait. */
 export function iterateEvents(source: any, type: unknown, options: any, pick: (values: any[]) => unknown): object {
   const signal = options?.signal;
-  if (signal?.aborted) throw new AbortError(signal);
+  if (signal?.aborted) throw abortError(signal.reason);
   const highWaterMark: number = options?.highWaterMark ?? options?.highWatermark ?? MAX_SAFE_INTEGER;
   const lowWaterMark: number = options?.lowWaterMark ?? options?.lowWatermark ?? 1;
   const closingEvents: unknown[] = options?.close ?? [];
@@ -92,7 +92,7 @@ export function iterateEvents(source: any, type: unknown, options: any, pick: (v
     else waiter.reject(error);
     close();
   };
-  const onAbort = (): void => onError(new AbortError(signal));
+  const onAbort = (): void => onError(abortError(signal.reason));
 
   subscribe(source, type, onEvent);
   if (hearsErrors) source.on("error", onError);

@@ -1,6 +1,6 @@
 // The exit code, and the events around the end of the process.
 
-import { append, call, trunc } from "morph:intrinsics";
+import { trunc } from "morph:intrinsics";
 import {
   morph_process_before_finish,
   morph_process_exit,
@@ -8,22 +8,13 @@ import {
   morph_process_set_status,
 } from "morph:runtime";
 import { runJobs, setRejectionHandler } from "../../../core/features/promise/jobs.ts";
-import type { Callback } from "../../../core/features/protocols/coercion.ts";
 import { hasWork } from "../timers/loop.ts";
-import { requireFunction, withCode, wrongType } from "./errors.ts";
-import { process } from "./process.ts";
-
-interface Listener {
-  readonly event: unknown;
-  readonly callback: Callback;
-  readonly isOnce: boolean;
-}
+import { withCode, wrongType } from "./errors.ts";
+import { emitAll, hasListeners } from "./listeners.ts";
 
 const UNCAUGHT_STATUS = 1;
 
 let exitCode: number | undefined;
-/** Never changed in place, so an event goes to those that were listening when it began. */
-let listeners: Listener[] | undefined;
 let isExiting = false;
 
 function toExitCode(code: unknown): number | undefined {
@@ -47,26 +38,13 @@ export function setExitCode(code: unknown): void {
   morph_process_set_status(status ?? 0);
 }
 
-function drop(unwanted: Listener | undefined): void {
-  listeners = listeners?.filter((listener: Listener): boolean => listener !== unwanted);
-}
-
 /** Tells whether anything was listening. */
 export function emit(event: string, first: unknown, second: unknown): boolean {
-  if (listeners === undefined) return false;
-  let wasHeard = false;
-  for (const listener of listeners) {
-    if (listener.event !== event) continue;
-    wasHeard = true;
-    if (listener.isOnce) drop(listener);
-    if (second === undefined) call(listener.callback, process, first);
-    else call(listener.callback, process, first, second);
-  }
-  return wasHeard;
+  return hasListeners() && emitAll(event, second === undefined ? [first] : [first, second]);
 }
 
 function emitExit(): void {
-  if (listeners === undefined || isExiting) return;
+  if (!hasListeners() || isExiting) return;
   isExiting = true;
   emit("exit", exitCode ?? 0, undefined);
 }
@@ -105,18 +83,8 @@ function emitRejection(reason: unknown, promise: unknown): boolean {
   return emit("unhandledRejection", reason, promise) || emit("uncaughtException", reason, "unhandledRejection");
 }
 
-export function addListener(event: unknown, callback: unknown, isOnce: boolean): void {
-  const listener: Listener = { event, callback: requireFunction(callback, "listener"), isOnce };
-  if (typeof event === "string" && event.startsWith("SIG")) {
-    throw new Error(`Listening for ${event} is not supported yet; the signal has its default effect`);
-  }
-  const grown = listeners === undefined ? [] : [...listeners];
-  append(grown, listener);
-  listeners = grown;
+/** Only a program with listeners needs either hook. */
+export function announceTheEnd(): void {
   setRejectionHandler(emitRejection);
   morph_process_before_finish(finish);
-}
-
-export function removeListener(event: unknown, callback: unknown): void {
-  drop(listeners?.findLast((listener: Listener): boolean => listener.event === event && listener.callback === callback));
 }

@@ -1,4 +1,4 @@
-import { appendRange, apply, argumentCount, define, elementAt, floor, isTypedArray } from "morph:intrinsics";
+import { appendRange, apply, argumentCount, define, elementAt, floor } from "morph:intrinsics";
 import {
   morph_clock_steady,
   morph_process_architecture,
@@ -7,12 +7,13 @@ import {
   morph_process_id,
   morph_process_identity,
   morph_process_resident_bytes,
-  morph_stream_is_terminal,
-  morph_stream_write,
 } from "morph:runtime";
+import { kill } from "../io/signals.ts";
 import { elapsed } from "../performance/performance.ts";
 import { enqueueTick } from "../timers/loop.ts";
-import { requireFunction, wrongType } from "./errors.ts";
+import { standardInput } from "../tty/input.ts";
+import { stderr, stdout } from "../tty/output.ts";
+import { requireFunction } from "./errors.ts";
 import { workingFolder } from "./folder.ts";
 import {
   EFFECTIVE_GROUP,
@@ -27,7 +28,8 @@ import {
   umask,
   versions,
 } from "./identity.ts";
-import { addListener, exit, getExitCode, removeListener, setExitCode } from "./lifetime.ts";
+import { exit, getExitCode, setExitCode } from "./lifetime.ts";
+import { addListener, emitAll, listenersOf, removeAllListeners, removeListener } from "./listeners.ts";
 import { emitWarning } from "./warnings.ts";
 
 let argv: string[] | undefined;
@@ -47,44 +49,6 @@ function readEnvironment(): Record<string, string> {
   for (let i = 0; i + 1 < pairs.length; i += 2) define(variables, elementAt(pairs, i), elementAt(pairs, i + 1), 7);
   return variables;
 }
-
-function write(stream: number, chunk: unknown, encoding: unknown, callback: unknown): boolean {
-  if (typeof chunk === "string") {
-    if (typeof encoding === "string" && encoding !== "utf8" && encoding !== "utf-8") {
-      throw new Error(`Writing text as ${encoding} is not supported yet; write its bytes as a Uint8Array`);
-    }
-  } else if (!isTypedArray(chunk)) {
-    throw wrongType("chunk", "string or an instance of Buffer, TypedArray, or DataView", chunk);
-  }
-  morph_stream_write(stream, chunk);
-  const written = typeof encoding === "function" ? encoding : callback;
-  if (typeof written === "function") enqueueTick(() => written(null));
-  return true;
-}
-
-const stdout = {
-  fd: 1,
-
-  get isTTY(): true | undefined {
-    return morph_stream_is_terminal(1) ? true : undefined;
-  },
-
-  write(chunk: unknown, encoding: unknown, callback: unknown): boolean {
-    return write(1, chunk, encoding, callback);
-  },
-};
-
-const stderr = {
-  fd: 2,
-
-  get isTTY(): true | undefined {
-    return morph_stream_is_terminal(2) ? true : undefined;
-  },
-
-  write(chunk: unknown, encoding: unknown, callback: unknown): boolean {
-    return write(2, chunk, encoding, callback);
-  },
-};
 
 /** A class that may be called is the one way to give a package's function members. @callable */
 class hrtime {
@@ -114,7 +78,7 @@ class memoryUsage {
 }
 
 function on(this: unknown, event: unknown, listener: unknown): unknown {
-  addListener(event, listener, false);
+  addListener(event, listener, false, false);
   return this;
 }
 
@@ -125,8 +89,6 @@ function off(this: unknown, event: unknown, listener: unknown): unknown {
 
 /** @enumerable */
 export const process = {
-  stdout,
-  stderr,
   platform: "linux",
   hrtime,
   memoryUsage,
@@ -136,8 +98,58 @@ export const process = {
   removeListener: off,
 
   once(event: unknown, listener: unknown): unknown {
-    addListener(event, listener, true);
+    addListener(event, listener, true, false);
     return this;
+  },
+
+  prependListener(event: unknown, listener: unknown): unknown {
+    addListener(event, listener, false, true);
+    return this;
+  },
+
+  prependOnceListener(event: unknown, listener: unknown): unknown {
+    addListener(event, listener, true, true);
+    return this;
+  },
+
+  removeAllListeners(event?: unknown): unknown {
+    removeAllListeners(event);
+    return this;
+  },
+
+  listeners(event: unknown): unknown[] {
+    return listenersOf(event);
+  },
+
+  listenerCount(event: unknown): number {
+    return listenersOf(event).length;
+  },
+
+  /** There is no warning to raise the limit for. */
+  setMaxListeners(_limit: unknown): unknown {
+    return this;
+  },
+
+  emit(event: unknown, ...values: unknown[]): boolean {
+    return emitAll(event, values);
+  },
+
+  kill(id: unknown, signal?: unknown): boolean {
+    return kill(id, signal);
+  },
+
+  // As getters, these are loaded only by a program that names them.
+
+  get stdin(): unknown {
+    return standardInput();
+  },
+
+  get stdout(): unknown {
+    return stdout;
+  },
+
+  get stderr(): unknown {
+    return stderr;
   },
 
   nextTick(callback: unknown, ...values: unknown[]): void {

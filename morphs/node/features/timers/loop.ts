@@ -3,8 +3,8 @@
 // Each kind of callback installs its phase when it is first scheduled, so a program links only the
 // phases that it uses. An exception leaves every queue in order, and the loop may be entered again.
 
-import { append, elementAt } from "morph:intrinsics";
-import { morph_array_remove_range, morph_clock_sleep_until } from "morph:runtime";
+import { append, elementAt, min } from "morph:intrinsics";
+import { morph_array_remove_range, morph_clock_sleep_until, morph_clock_steady } from "morph:runtime";
 import {
   type Job,
   checkRejections,
@@ -13,16 +13,23 @@ import {
   setEventLoop,
 } from "../../../core/features/promise/jobs.ts";
 
+/** How often, in milliseconds, a host with a loop of its own is asked to look for I/O. */
+const POLLING_INTERVAL = 1;
+
 /** Runs what is due. */
 let timerPhase: Job | undefined;
 /** When the first timer is due. */
 let nextExpiry: (() => number) | undefined;
 let immediatePhase: Job | undefined;
+/** Waits for I/O until a time of the steady clock, and handles it. */
+let pollPhase: ((until: number) => void) | undefined;
+let closePhase: Job | undefined;
 let ticks: Job[] | undefined;
 
-/** How many timers, and how many immediates, keep the program running. */
+/** How many timers, immediates, and descriptors or processes keep the program running. */
 let timerCount = 0;
 let immediateCount = 0;
+let handleCount = 0;
 
 export function installTimers(phase: Job, expiry: () => number): void {
   timerPhase = phase;
@@ -35,6 +42,16 @@ export function installImmediates(phase: Job): void {
   setEventLoop(runLoop);
 }
 
+export function installPolling(poll: (until: number) => void, close: Job): void {
+  pollPhase = poll;
+  closePhase = close;
+  setEventLoop(runLoop);
+}
+
+export function countHandles(change: number): void {
+  handleCount += change;
+}
+
 export function countTimers(change: number): void {
   timerCount += change;
 }
@@ -44,7 +61,7 @@ export function countImmediates(change: number): void {
 }
 
 export function hasWork(): boolean {
-  return timerCount > 0 || immediateCount > 0;
+  return timerCount > 0 || immediateCount > 0 || handleCount > 0;
 }
 
 export function enqueueTick(tick: Job): void {
@@ -73,11 +90,20 @@ export function settle(): void {
   } while (hasTicks() || hasMicrotasks());
 }
 
+/** When the loop next has something to do, other than I/O. */
+function nextDue(): number {
+  if (immediateCount > 0) return 0;
+  const expiry = nextExpiry?.() ?? 0;
+  return expiry === 0 ? Infinity : expiry;
+}
+
 function runLoop(): void {
   settle();
   while (hasWork()) {
-    if (immediateCount === 0 && nextExpiry !== undefined) morph_clock_sleep_until(nextExpiry());
+    if (pollPhase !== undefined) pollPhase(nextDue());
+    else if (immediateCount === 0 && nextExpiry !== undefined) morph_clock_sleep_until(nextExpiry());
     immediatePhase?.();
+    closePhase?.();
     if (hasWork()) timerPhase?.();
   }
 }
@@ -86,8 +112,8 @@ function runLoop(): void {
 export function runTurn(): number {
   settle();
   timerPhase?.();
+  pollPhase?.(0);
   immediatePhase?.();
-  if (immediateCount > 0) return 0;
-  const expiry = nextExpiry?.() ?? 0;
-  return expiry === 0 ? Infinity : expiry;
+  closePhase?.();
+  return handleCount > 0 ? min(nextDue(), morph_clock_steady() + POLLING_INTERVAL) : nextDue();
 }

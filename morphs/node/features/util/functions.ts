@@ -1,6 +1,6 @@
 // Functions that wrap functions.
 
-import { apply, define, isObject } from "morph:intrinsics";
+import { apply, define, getOwn, isObject } from "morph:intrinsics";
 import { morph_console_text } from "morph:runtime";
 import { formatValues } from "../../../core/features/console/format.ts";
 import type { Callback } from "../../../core/features/protocols/coercion.ts";
@@ -8,6 +8,7 @@ import { requireFunction, requireObject } from "../errors/arguments.ts";
 import { codedError } from "../errors/coded.ts";
 import { exists, read, readv, write, writev } from "../fs/callbacks.ts";
 import { process } from "../process/process.ts";
+import { promisifySlot } from "../process/promisified.ts";
 import { emitWarning } from "../process/warnings.ts";
 import { setImmediate } from "../timers/immediates.ts";
 import { promises as timers } from "../timers/promises.ts";
@@ -34,7 +35,7 @@ export class promisify {
     if (original === setTimeout) return timers.setTimeout;
     if (original === setImmediate) return timers.setImmediate;
     if (original === exists) return (path: unknown) => new Promise((resolve: Callback): void => exists(path, resolve));
-    const custom = original[Symbol.for(CUSTOM)];
+    const custom = original[Symbol.for(CUSTOM)] ?? getOwn(original, promisifySlot);
     if (custom) return requireFunction(custom, "util.promisify.custom");
     const { promised } = {
       promised(this: unknown, ...values: unknown[]): Promise<unknown> {

@@ -1,0 +1,114 @@
+/** A request that a server reads, or a response that a client does. @sharedFile */
+
+import type { Done } from "../stream/errors.ts";
+import { Readable } from "../stream/readable.ts";
+import { joinFields, listFields } from "./fields.ts";
+import type { Connection } from "./parser.ts";
+
+export class IncomingMessage extends Readable {
+  socket: any;
+  httpVersionMajor: number = 1;
+  httpVersionMinor: number = 1;
+  httpVersion: string = "1.1";
+  complete: boolean = false;
+  aborted: boolean = false;
+  upgrade: boolean = false;
+  url: string = "";
+  method: string | null = null;
+  statusCode: number | null = null;
+  statusMessage: string | null = null;
+  rawHeaders: string[] = [];
+  rawTrailers: string[] = [];
+  _fields: object | undefined = undefined;
+  /** `undefined` once the connection has moved on. */
+  _connection: Connection | undefined = undefined;
+  /** Whether anything has asked for the body, and whether the rest of it is to be dropped. */
+  _isConsumed: boolean = false;
+  _isDumped: boolean = false;
+
+  constructor(socket?: unknown) {
+    super();
+    this.socket = socket;
+  }
+
+  get headers(): any {
+    return (this._fields ??= joinFields(this.rawHeaders));
+  }
+
+  set headers(fields: object) {
+    this._fields = fields;
+  }
+
+  get headersDistinct(): object {
+    return listFields(this.rawHeaders);
+  }
+
+  get trailers(): object {
+    return joinFields(this.rawTrailers);
+  }
+
+  get trailersDistinct(): object {
+    return listFields(this.rawTrailers);
+  }
+
+  get connection(): unknown {
+    return this.socket;
+  }
+
+  setTimeout(duration: unknown, listener?: unknown): this {
+    if (listener) this.on("timeout", listener);
+    this.socket.setTimeout(duration);
+    return this;
+  }
+
+  _read(): void {
+    this._isConsumed = true;
+    if (!this.complete) this._connection?.setPaused(false);
+  }
+
+  /** Tells whether there is room for more. */
+  _offer(chunk: unknown): boolean {
+    return this._isDumped || this.destroyed || this.push(chunk);
+  }
+
+  _setTrailers(fields: string[]): void {
+    this.rawTrailers = fields;
+  }
+
+  _complete(): void {
+    const state = this._readableState;
+    this.complete = true;
+    // With nothing to tell, the end costs no tick.
+    if (state.flowing === null && !state.needReadable) state.ended = true;
+    else this.push(null);
+  }
+
+  /** Lets a body that nothing asked for go by. */
+  _dump(): void {
+    const state = this._readableState;
+    if (this._isConsumed || state.flowing !== null) return;
+    this._isDumped = true;
+    if (!this.complete || this._eventsCount > 0) return void this.resume();
+    state.endEmitted = true;
+    state.life.destroyed = state.life.closed = state.life.closeEmitted = true;
+  }
+
+  /** A request's connection stays open, so that the server can still answer. */
+  _discard(error: unknown): void {
+    if (this.method !== null) {
+      this._connection?.setPaused(false);
+      this._connection = undefined;
+    }
+    this.destroy(error);
+  }
+
+  _destroy(error: unknown, done: Done): void {
+    if (!this.readableEnded || !this.complete) {
+      this.aborted = true;
+      this.emit("aborted");
+      this._connection?.socket.destroy(error);
+    }
+    // A peer that goes away must not crash a program that does not listen for it.
+    done(this.listenerCount("error") > 0 ? error : undefined);
+  }
+}

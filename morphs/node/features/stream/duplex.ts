@@ -1,0 +1,115 @@
+/** `Duplex`: a `Readable` with the members of a `Writable`. @sharedFile */
+
+import { receiver } from "morph:intrinsics";
+import { initializeEmitter } from "../emitter/emitter.ts";
+import { duplexFrom } from "./composition.ts";
+import type { Done } from "./errors.ts";
+import { Life } from "./life.ts";
+import { Readable, addReadableSide, bareSides, begin } from "./readable.ts";
+import { Writable, addWritableSide, isAborted, isOpen, needsDrain } from "./writable.ts";
+import { type WritableState, destroyWritable } from "./writing.ts";
+
+export function initializeDuplex(stream: any, options: any): void {
+  const life = new Life(options);
+  addReadableSide(stream, life, options, true);
+  addWritableSide(stream, life, options, true);
+  stream.allowHalfOpen = options?.allowHalfOpen !== false;
+  if (options?.readable === false) {
+    const state = stream._readableState;
+    state.readable = false;
+    state.ended = state.endEmitted = true;
+  }
+  if (options?.writable === false) {
+    const state = stream._writableState;
+    state.writable = false;
+    state.ending = state.ended = state.finished = true;
+  }
+  begin(stream, life, options);
+}
+
+/** @callable */
+export class Duplex extends Readable {
+  declare _writableState: WritableState;
+  declare allowHalfOpen: boolean;
+
+  /** @length 1 */
+  constructor(options?: any) {
+    if (new.target === undefined) {
+      const self = receiver();
+      if (!(self instanceof Duplex)) return new Duplex(options);
+      initializeEmitter(self, options);
+      initializeDuplex(self, options);
+      return self;
+    }
+    super(options, bareSides);
+    initializeDuplex(this, options);
+  }
+
+  static from(source: unknown): Duplex {
+    return duplexFrom(source);
+  }
+
+  _write(chunk: unknown, encoding: string, done: Done): void {
+    Writable.prototype._write.call(this, chunk, encoding, done);
+  }
+
+  /** @prototype */
+  write: (chunk: unknown, encoding?: unknown, callback?: unknown) => boolean = Writable.prototype.write;
+  /** @prototype */
+  end: (chunk?: unknown, encoding?: unknown, callback?: unknown) => any = Writable.prototype.end;
+  /** @prototype */
+  cork: () => void = Writable.prototype.cork;
+  /** @prototype */
+  uncork: () => void = Writable.prototype.uncork;
+  /** @prototype */
+  setDefaultEncoding: (encoding: unknown) => unknown = Writable.prototype.setDefaultEncoding;
+
+  destroy(error?: unknown, callback?: unknown): this {
+    destroyWritable(this, this._writableState, error, callback);
+    return this;
+  }
+
+  get writable(): boolean {
+    return isOpen(this._writableState);
+  }
+
+  set writable(isWritable: unknown) {
+    if (this._writableState !== undefined) this._writableState.writable = !!isWritable;
+  }
+
+  get writableAborted(): boolean {
+    return isAborted(this._writableState);
+  }
+
+  get writableNeedDrain(): boolean {
+    return needsDrain(this._writableState);
+  }
+
+  get writableFinished(): boolean {
+    return this._writableState?.finished ?? false;
+  }
+
+  get writableEnded(): boolean {
+    return this._writableState?.ending ?? false;
+  }
+
+  get writableObjectMode(): boolean {
+    return this._writableState?.objectMode ?? false;
+  }
+
+  get writableBuffer(): unknown[] {
+    return this._writableState.getBuffer();
+  }
+
+  get writableHighWaterMark(): number {
+    return this._writableState.highWaterMark;
+  }
+
+  get writableCorked(): number {
+    return this._writableState.corked;
+  }
+
+  get writableLength(): number {
+    return this._writableState.length;
+  }
+}

@@ -1,0 +1,11 @@
+export { getDefaultHighWaterMark, setDefaultHighWaterMark } from "./chunks.ts";
+export { compose, duplexPair } from "./composition.ts";
+export { Duplex } from "./duplex.ts";
+export { destroy, finished, isDestroyed, isDisturbed, isErrored, isReadable, isWritable } from "./finished.ts";
+export { addAbortSignal } from "./life.ts";
+export { pipeline } from "./pipeline.ts";
+export { default as promises } from "./promises.ts";
+export { Readable } from "./readable.ts";
+export { Stream, Stream as default } from "./stream.ts";
+export { PassThrough, Transform } from "./transform.ts";
+export { Writable } from "./writable.ts";
