@@ -38,7 +38,9 @@ class Exchange {
 
   constructor(ends: number[], room: number) {
     this.ends = ends;
-    this.outputs = ends.map((end: number, position: number): unknown[] | null => (end === NONE || position === 0 ? null : []));
+    this.outputs = ends.map((end: number, position: number): unknown[] | null =>
+      end === NONE || position === 0 ? null : [],
+    );
     this.room = room;
   }
 
@@ -94,7 +96,8 @@ function waitUntil(pid: number, deadline: number): number {
 function inputOf(options: any): unknown {
   const input = options.input ?? "";
   if (isView(input)) return bytesOf(input);
-  if (typeof input === "string") return Buffer.from(input, options.encoding === "buffer" ? undefined : options.encoding);
+  if (typeof input === "string")
+    return Buffer.from(input, options.encoding === "buffer" ? undefined : options.encoding);
   throw wrongType("options.stdio[0]", "string or an instance of Buffer, TypedArray, or DataView", input);
 }
 

@@ -40,10 +40,12 @@ function run(file: unknown, list: unknown[], options: any, report: Report | unde
     child.stderr?.destroy();
     child.kill(options.killSignal);
   };
-  const overflowOf = (name: string): (() => void) => (): void => {
-    failure ??= codedRangeError("ERR_CHILD_PROCESS_STDIO_MAXBUFFER", `${name} maxBuffer length exceeded`);
-    stop();
-  };
+  const overflowOf =
+    (name: string): (() => void) =>
+    (): void => {
+      failure ??= codedRangeError("ERR_CHILD_PROCESS_STDIO_MAXBUFFER", `${name} maxBuffer length exceeded`);
+      stop();
+    };
   const stdout = collect(child.stdout, options, overflowOf("stdout"));
   const stderr = collect(child.stderr, options, overflowOf("stderr"));
   const timer = options.timeout > 0 ? setTimeout(stop, options.timeout) : undefined;
@@ -71,7 +73,9 @@ function run(file: unknown, list: unknown[], options: any, report: Report | unde
 /** Each of a list, options and a callback may be among the values. */
 function runWith(file: unknown, values: any[], usesShell: boolean): ChildProcess {
   const list = values.find((value: unknown): boolean => isArray(value)) ?? [];
-  const options = values.find((value: unknown): boolean => isObject(value) && typeof value === "object" && !isArray(value));
+  const options = values.find(
+    (value: unknown): boolean => isObject(value) && typeof value === "object" && !isArray(value),
+  );
   const report = values.find((value: unknown): boolean => typeof value === "function");
   if (!usesShell) return run(file, list, options ?? {}, report);
   return run(requireString(file, "command"), [], { ...options, shell: options?.shell || true }, report);

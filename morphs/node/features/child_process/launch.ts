@@ -62,7 +62,11 @@ function sourceOf(setting: any, position: number): number | undefined {
   if (setting === "inherit") return position;
   const descriptor = typeof setting === "number" ? setting : (setting.fd ?? setting._descriptor?.());
   if (typeof descriptor === "number" && descriptor >= 0) return descriptor;
-  throw wrongValue("stdio", setting, setting === "ipc" ? "asks for a message channel, which Morph lacks" : "is invalid");
+  throw wrongValue(
+    "stdio",
+    setting,
+    setting === "ipc" ? "asks for a message channel, which Morph lacks" : "is invalid",
+  );
 }
 
 function folderOf(folder: any): string {
@@ -72,7 +76,8 @@ function folderOf(folder: any): string {
 
 export function launch({ file, words, options }: Command): Launch {
   for (const name of ["uid", "gid"]) {
-    if (typeof options[name] === "number") throw wrongValue(`options.${name}`, options[name], "is not supported by Morph");
+    if (typeof options[name] === "number")
+      throw wrongValue(`options.${name}`, options[name], "is not supported by Morph");
   }
   const variables = options.env ?? process.env;
   const environment = environmentOf(variables);

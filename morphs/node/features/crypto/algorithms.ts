@@ -17,7 +17,9 @@ export function getHashes(): string[] {
 
 /** -1 for an unknown one. */
 export function findAlgorithm(name: string): number {
-  const known = (positions ??= new Map(getHashes().map((each: string, index: number): [string, number] => [each, index])));
+  const known = (positions ??= new Map(
+    getHashes().map((each: string, index: number): [string, number] => [each, index]),
+  ));
   const plain = (): string => name.toLowerCase().replace("rsa-", "").replace("sha-", "sha").replace("/", "-");
   return known.get(name) ?? known.get(plain()) ?? -1;
 }
@@ -29,7 +31,8 @@ export function requireAlgorithm(name: unknown, argument: string): number {
 }
 
 export function toBytes(value: any, argument: string, encoding?: unknown): Uint8Array {
-  if (typeof value === "string") return fromString(value, findEncoding(encoding) === UNKNOWN ? UTF8 : findEncoding(encoding));
+  if (typeof value === "string")
+    return fromString(value, findEncoding(encoding) === UNKNOWN ? UTF8 : findEncoding(encoding));
   if (isView(value)) return bytesOf(value);
   if (isArrayBuffer(value)) return new Uint8Array(value);
   throw wrongType(argument, "string or an instance of ArrayBuffer, Buffer, TypedArray, or DataView", value);

@@ -21,7 +21,13 @@ function emptyKey(length: unknown, argument: string): Uint8Array {
   return allocate(requireInteger(length, argument, 0, MAX_INT32));
 }
 
-export function pbkdf2Sync(password: unknown, salt: unknown, rounds: unknown, length: unknown, digest: unknown): Uint8Array {
+export function pbkdf2Sync(
+  password: unknown,
+  salt: unknown,
+  rounds: unknown,
+  length: unknown,
+  digest: unknown,
+): Uint8Array {
   const algorithm = requireAlgorithm(digest, "digest");
   const count = requireInteger(rounds, "iterations", 1, MAX_INT32);
   const key = emptyKey(length, "keylen");
@@ -40,7 +46,13 @@ export function pbkdf2(
   answerLater(callback, pbkdf2Sync(password, salt, rounds, length, digest));
 }
 
-export function hkdfSync(digest: unknown, secret: unknown, salt: unknown, info: unknown, length: unknown): ArrayBufferLike {
+export function hkdfSync(
+  digest: unknown,
+  secret: unknown,
+  salt: unknown,
+  info: unknown,
+  length: unknown,
+): ArrayBufferLike {
   const algorithm = requireAlgorithm(digest, "digest") >>> 0;
   const key = emptyKey(length, "length");
   if (morph_derive_hkdf(algorithm, toBytes(secret, "ikm"), toBytes(salt, "salt"), toBytes(info, "info"), key)) {
@@ -49,7 +61,14 @@ export function hkdfSync(digest: unknown, secret: unknown, salt: unknown, info: 
   throw codedRangeError("ERR_CRYPTO_INVALID_KEYLEN", "Invalid key length");
 }
 
-export function hkdf(digest: unknown, secret: unknown, salt: unknown, info: unknown, length: unknown, callback: unknown): void {
+export function hkdf(
+  digest: unknown,
+  secret: unknown,
+  salt: unknown,
+  info: unknown,
+  length: unknown,
+  callback: unknown,
+): void {
   answerLater(callback, hkdfSync(digest, secret, salt, info, length));
 }
 
@@ -60,10 +79,16 @@ export function scryptSync(password: unknown, salt: unknown, length: unknown, op
   const fits = SCRYPT_BLOCK * blockSize * (cost + lanes + 2) <= (options?.maxmem || DEFAULT_MAX_MEMORY);
   const isSound = fits && cost > 1 && (cost & (cost - 1)) === 0;
   const key = emptyKey(length, "keylen");
-  if (isSound && morph_derive_scrypt(toBytes(password, "password"), toBytes(salt, "salt"), cost, blockSize, lanes, key)) {
+  if (
+    isSound &&
+    morph_derive_scrypt(toBytes(password, "password"), toBytes(salt, "salt"), cost, blockSize, lanes, key)
+  ) {
     return key;
   }
-  throw codedRangeError("ERR_CRYPTO_INVALID_SCRYPT_PARAMS", `Invalid scrypt params${fits ? "" : ": memory limit exceeded"}`);
+  throw codedRangeError(
+    "ERR_CRYPTO_INVALID_SCRYPT_PARAMS",
+    `Invalid scrypt params${fits ? "" : ": memory limit exceeded"}`,
+  );
 }
 
 export function scrypt(password: unknown, salt: unknown, length: unknown, options: unknown, callback?: unknown): void {

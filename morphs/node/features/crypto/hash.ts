@@ -16,7 +16,8 @@ import { Transform } from "../stream/transform.ts";
 import { encode, findAlgorithm, requireAlgorithm, toBytes } from "./algorithms.ts";
 
 function absorb(state: unknown, data: unknown, encoding: unknown): void {
-  if (typeof data === "string") morph_hash_update(state, encoding === undefined ? data : toBytes(data, "data", encoding));
+  if (typeof data === "string")
+    morph_hash_update(state, encoding === undefined ? data : toBytes(data, "data", encoding));
   else if (isView(data)) morph_hash_update(state, bytesOf(data));
   else throw wrongType("data", "string or an instance of Buffer, TypedArray, or DataView", data);
 }

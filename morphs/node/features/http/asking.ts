@@ -59,9 +59,18 @@ export class ClientConnection extends Connection {
   }
 
   inform(response: IncomingMessage): void {
-    const { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders } = response;
+    const { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders } =
+      response;
     if (statusCode === CONTINUE) this.request.emit("continue");
-    const information = { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders };
+    const information = {
+      statusCode,
+      statusMessage,
+      httpVersion,
+      httpVersionMajor,
+      httpVersionMinor,
+      headers,
+      rawHeaders,
+    };
     this.request.emit("information", information);
   }
 

@@ -156,7 +156,9 @@ export class ClientRequest extends OutgoingMessage {
     if (this._connection !== undefined) return super.destroy(error);
     this.destroyed = true;
     if (this.res !== null) return this;
-    enqueueTick((): void => (this.aborted && !error ? this._close() : this._fail(error ?? connectionReset("socket hang up"))));
+    enqueueTick((): void =>
+      this.aborted && !error ? this._close() : this._fail(error ?? connectionReset("socket hang up")),
+    );
     return this;
   }
 

@@ -8,7 +8,7 @@ import { OutgoingMessage } from "./outgoing.ts";
 import { MAX_HEAD_SIZE } from "./parser.ts";
 import { ServerResponse } from "./response.ts";
 import { Server } from "./server.ts";
-import { STATUS_CODES } from "./statuses.ts";
+import { statusPhrases } from "./statuses.ts";
 
 const METHODS =
   "ACL BIND CHECKOUT CONNECT COPY DELETE GET HEAD LINK LOCK M-SEARCH MERGE MKACTIVITY MKCALENDAR MKCOL MOVE NOTIFY " +
@@ -43,13 +43,16 @@ const http = {
   OutgoingMessage,
   Server,
   ServerResponse,
-  STATUS_CODES,
   createServer,
   get,
   maxHeaderSize: MAX_HEAD_SIZE,
   request,
   validateHeaderName,
   validateHeaderValue,
+
+  get STATUS_CODES(): object {
+    return statusPhrases();
+  },
 
   get METHODS(): string[] {
     return METHODS.split(" ");

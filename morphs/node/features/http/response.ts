@@ -8,7 +8,7 @@ import { forEachField, toFieldValue, validateHeaderName } from "./fields.ts";
 import { OutgoingMessage } from "./outgoing.ts";
 import { alreadySent } from "./outgoing_headers.ts";
 import type { ServerConnection } from "./serving.ts";
-import { STATUS_CODES } from "./statuses.ts";
+import { statusPhrases } from "./statuses.ts";
 
 export class ServerResponse extends OutgoingMessage {
   statusCode: any = 200;
@@ -35,7 +35,8 @@ export class ServerResponse extends OutgoingMessage {
   }
 
   _merge(fields: unknown): void {
-    if (!isArray(fields)) return forEachField(fields, (name: string, value: unknown): void => void this.setHeader(name, value));
+    if (!isArray(fields))
+      return forEachField(fields, (name: string, value: unknown): void => void this.setHeader(name, value));
     forEachField(fields, (name: string): void => this.removeHeader(name));
     forEachField(fields, (name: string, value: unknown): void => void this.appendHeader(name, value));
   }
@@ -43,11 +44,14 @@ export class ServerResponse extends OutgoingMessage {
   writeHead(status: any, reason?: unknown, given?: unknown): this {
     if (this._header !== null) throw alreadySent("write");
     const code = status | 0;
-    if (code < 100 || code > 999) throw codedRangeError("ERR_HTTP_INVALID_STATUS_CODE", `Invalid status code: ${status}`);
+    if (code < 100 || code > 999)
+      throw codedRangeError("ERR_HTTP_INVALID_STATUS_CODE", `Invalid status code: ${status}`);
     let fields = (typeof reason === "string" ? given : (given ?? reason)) ?? undefined;
-    const phrase = typeof reason === "string" ? reason : this.statusMessage || (code === 200 ? "OK" : STATUS_CODES[code]);
+    const phrase =
+      typeof reason === "string" ? reason : this.statusMessage || (code === 200 ? "OK" : statusPhrases()[code]);
     const words = `${phrase ?? "unknown"}`;
-    if (!morph_http_is_field_value(words)) throw codedTypeError("ERR_INVALID_CHAR", "Invalid character in statusMessage");
+    if (!morph_http_is_field_value(words))
+      throw codedTypeError("ERR_INVALID_CHAR", "Invalid character in statusMessage");
     this.statusCode = code;
     this.statusMessage = words;
     if (fields !== undefined && this._fields !== undefined) {

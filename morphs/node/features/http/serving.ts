@@ -159,7 +159,9 @@ export class ServerConnection extends Connection {
 
   timeOut(): void {
     const { socket, server } = this;
-    const heard = [this.incoming, this.response, server].map((listener: any): boolean => listener?.emit("timeout", socket));
+    const heard = [this.incoming, this.response, server].map((listener: any): boolean =>
+      listener?.emit("timeout", socket),
+    );
     if (!heard.includes(true)) socket.destroy();
   }
 
@@ -172,7 +174,10 @@ export class ServerConnection extends Connection {
       return;
     }
     const awaitsHead = this.incoming === undefined && !this.isHeld;
-    if ((awaitsHead && exceeds(headersTimeout)) || ((awaitsHead || this.incoming !== undefined) && exceeds(requestTimeout))) {
+    if (
+      (awaitsHead && exceeds(headersTimeout)) ||
+      ((awaitsHead || this.incoming !== undefined) && exceeds(requestTimeout))
+    ) {
       this.reject(codedError("ERR_HTTP_REQUEST_TIMEOUT", "Request timeout"));
     }
   }
@@ -197,7 +202,8 @@ let cachedLine = "";
 
 function keepAliveLine({ keepAliveTimeout, maxRequestsPerSocket }: Server): string {
   if (!(keepAliveTimeout > 0)) return "";
-  if (maxRequestsPerSocket > 0) return `Keep-Alive: timeout=${floor(keepAliveTimeout / 1000)}, max=${maxRequestsPerSocket}\r\n`;
+  if (maxRequestsPerSocket > 0)
+    return `Keep-Alive: timeout=${floor(keepAliveTimeout / 1000)}, max=${maxRequestsPerSocket}\r\n`;
   if (keepAliveTimeout !== cachedTimeout) cachedLine = `Keep-Alive: timeout=${floor(keepAliveTimeout / 1000)}\r\n`;
   cachedTimeout = +keepAliveTimeout;
   return cachedLine;

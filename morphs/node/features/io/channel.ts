@@ -1,13 +1,7 @@
 /** A descriptor that is read when it is ready, and written as it has room. @sharedFile */
 
 import { append } from "morph:intrinsics";
-import {
-  morph_io_close,
-  morph_io_read,
-  morph_outbox_new,
-  morph_outbox_put,
-  morph_outbox_send,
-} from "morph:runtime";
+import { morph_io_close, morph_io_read, morph_outbox_new, morph_outbox_put, morph_outbox_send } from "morph:runtime";
 import { EAGAIN, READABLE, WRITABLE, Watcher } from "./poller.ts";
 
 /** `count` is 0 at the end, and a negative `errno` for a failure. The next read overwrites the bytes. */

@@ -62,7 +62,8 @@ export class Server extends EventEmitter {
     if (options.signal?.aborted) enqueueTick((): void => void this.close());
     else options.signal?.addEventListener("abort", (): void => void this.close(), { once: true });
     if (!("port" in options)) {
-      if (typeof options.path !== "string") throw wrongValue("options", options, 'must have the property "port" or "path"');
+      if (typeof options.path !== "string")
+        throw wrongValue("options", options, 'must have the property "port" or "path"');
       this._bind(options.path, NO_PORT, options);
       return this;
     }

@@ -60,7 +60,8 @@ export function addListener(event: unknown, callback: unknown, isOnce: boolean, 
   const known = listeners ?? [];
   listeners = isFirst ? [listener, ...known] : [...known, listener];
   announceTheEnd();
-  if (event === "exit" || event === "beforeExit" || event === "uncaughtException" || event === "unhandledRejection") return;
+  if (event === "exit" || event === "beforeExit" || event === "uncaughtException" || event === "unhandledRejection")
+    return;
   reviewSignal = catchIfHeard;
   catchIfHeard(event);
 }

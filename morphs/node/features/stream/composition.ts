@@ -71,7 +71,10 @@ export function duplexFrom(source: any): Duplex {
     const result = source(input, { signal: new AbortController().signal });
     if (isIterable(result)) return join(input, readableFrom(result, undefined));
     if (typeof result?.then === "function") return join(input, undefined, Promise.resolve(result));
-    throw codedTypeError("ERR_INVALID_RETURN_VALUE", "Expected Iterable, AsyncIterable or AsyncFunction to be returned");
+    throw codedTypeError(
+      "ERR_INVALID_RETURN_VALUE",
+      "Expected Iterable, AsyncIterable or AsyncFunction to be returned",
+    );
   }
   if (isIterable(source)) return join(undefined, readableFrom(source, undefined));
   if (typeof source?.then === "function") return join(undefined, readableFrom(resolved(source), undefined));

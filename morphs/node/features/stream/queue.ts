@@ -25,7 +25,7 @@ export function take(chunks: any[], count: number): unknown {
     return text;
   }
   const joined: any = Buffer.allocUnsafe(count);
-  for (let filled = 0; filled < count; ) {
+  for (let filled = 0; filled < count;) {
     const piece = takeFromFirst(chunks, count - filled);
     joined.set(piece, filled);
     filled += piece.length;

@@ -94,7 +94,9 @@ export class Writable extends Stream {
   }
 
   setDefaultEncoding(encoding: unknown): this {
-    this._writableState.defaultEncoding = checkEncoding(typeof encoding === "string" ? encoding.toLowerCase() : encoding);
+    this._writableState.defaultEncoding = checkEncoding(
+      typeof encoding === "string" ? encoding.toLowerCase() : encoding,
+    );
     return this;
   }
 

@@ -201,7 +201,13 @@ function startWrite(stream: any, state: WritableState, size: number, callback: D
   return (error: unknown): void => completeWrite(stream, state, error);
 }
 
-function writeOne(stream: any, state: WritableState, chunk: unknown, encoding: string, callback: Done | undefined): void {
+function writeOne(
+  stream: any,
+  state: WritableState,
+  chunk: unknown,
+  encoding: string,
+  callback: Done | undefined,
+): void {
   stream._write(chunk, encoding, startWrite(stream, state, sizeOf(state, chunk), callback));
   state.sync = false;
 }

@@ -34,7 +34,8 @@ function drain(coder: Coder, input: Uint8Array): unknown {
   coder.feed(input, coder.finishFlush);
   for (let piece = coder.next(); piece !== undefined; piece = coder.next()) {
     size += piece.length;
-    if (size > limit) throw codedRangeError("ERR_BUFFER_TOO_LARGE", `Cannot create a Buffer larger than ${limit} bytes`);
+    if (size > limit)
+      throw codedRangeError("ERR_BUFFER_TOO_LARGE", `Cannot create a Buffer larger than ${limit} bytes`);
     append(pieces, piece);
   }
   const buffer = pieces.length === 1 ? pieces[0] : concatenate(pieces);
