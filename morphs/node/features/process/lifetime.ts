@@ -38,7 +38,7 @@ export function setExitCode(code: unknown): void {
   morph_process_set_status(status ?? 0);
 }
 
-/** Tells whether anything was listening. */
+/** Tells whether anything was listening. @shared */
 export function emit(event: string, first: unknown, second: unknown): boolean {
   return hasListeners() && emitAll(event, second === undefined ? [first] : [first, second]);
 }
@@ -79,6 +79,7 @@ function finish(): void {
   emitExit();
 }
 
+/** @shared */
 function emitRejection(reason: unknown, promise: unknown): boolean {
   return emit("unhandledRejection", reason, promise) || emit("uncaughtException", reason, "unhandledRejection");
 }

@@ -1,6 +1,6 @@
 // The listeners of `process`. A signal is caught while it has one.
 
-import { call } from "morph:intrinsics";
+import { apply } from "morph:intrinsics";
 import type { Callback } from "../../../core/features/protocols/coercion.ts";
 import { requireFunction } from "../errors/arguments.ts";
 import { catchSignal, signalName, signalNumber } from "../io/signals.ts";
@@ -22,17 +22,19 @@ export function hasListeners(): boolean {
   return listeners !== undefined;
 }
 
+/** @shared */
 export function listenersOf(event: unknown): Callback[] {
   const matching = listeners?.filter((listener: Listener): boolean => listener.event === event) ?? [];
   return matching.map((listener: Listener): Callback => listener.callback);
 }
 
+/** @shared */
 function drop(unwanted: Listener): void {
   listeners = listeners?.filter((listener: Listener): boolean => listener !== unwanted);
   reviewSignal?.(unwanted.event);
 }
 
-/** Tells whether anything was listening. */
+/** Tells whether anything was listening. @shared */
 export function emitAll(event: unknown, values: unknown[]): boolean {
   if (listeners === undefined) return false;
   let wasHeard = false;
@@ -40,7 +42,7 @@ export function emitAll(event: unknown, values: unknown[]): boolean {
     if (listener.event !== event) continue;
     wasHeard = true;
     if (listener.isOnce) drop(listener);
-    call(listener.callback, process, ...values);
+    apply(listener.callback, process, values.slice());
   }
   return wasHeard;
 }
