@@ -1,5 +1,6 @@
 //! Runs each case on each backend, with and without inference, and compares it with Node's output.
-//! With `MORPH_RECORD` set, it records those outputs instead. See `docs/testing.md`.
+//! With `MORPH_RECORD` set, it records those outputs instead. `MORPH_CASES` names another folder of
+//! cases. See `docs/testing.md`.
 
 #[path = "harness/case.rs"]
 mod case;
@@ -23,8 +24,13 @@ const LEAK_STATUS: i32 = 97;
 
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let benchmarks = Case::find(&root.join("benches/programs"), "bench/");
-    let mut cases = Case::find(&root.join("tests/cases"), "");
+    let (mut cases, benchmarks) = match env::var_os("MORPH_CASES") {
+        Some(folder) => (Case::find(&root.join(folder), ""), Vec::new()),
+        None => {
+            let benchmarks = Case::find(&root.join("benches/programs"), "bench/");
+            (Case::find(&root.join("tests/cases"), ""), benchmarks)
+        }
+    };
     cases.extend(benchmarks.iter().map(Case::shrunk));
     let meter = Arc::new(Meter::new(TIMEOUT_SECONDS).unwrap());
 

@@ -133,17 +133,25 @@ impl<'a> Lowerer<'a, '_> {
                 self.branch(value, yes, no);
             }
             expression => {
-                let value = self.expression(expression);
+                let value = self.tested(expression);
                 self.branch(value, yes, no);
             }
         }
+    }
+
+    /// A value that decides a choice. A dependency that tests a member which Morph lacks can do without.
+    fn tested(&mut self, expression: &'a Expression<'a>) -> ValueId {
+        if self.module.origin.is_dependency() && self.is_missing_member(expression) {
+            return self.probe(expression);
+        }
+        self.expression(expression)
     }
 
     /// The value of the expression, unless it is `null` or `undefined`: that goes to `absent`.
     fn unless_nullish(&mut self, expression: &'a Expression<'a>, absent: BlockId) -> ValueId {
         let value = match expression.get_inner_expression() {
             Expression::ChainExpression(chain) => self.chain_or_leave(chain, absent),
-            expression => self.expression(expression),
+            expression => self.tested(expression),
         };
         let is_nullish = self.test(Test::IsNullish, value);
         self.leave_if(is_nullish, true, absent);
@@ -188,7 +196,7 @@ impl<'a> Lowerer<'a, '_> {
                 self.enter(absent);
             }
             operand => {
-                let value = self.expression(operand);
+                let value = self.tested(operand);
                 self.short_circuit(value, operator, join);
             }
         }

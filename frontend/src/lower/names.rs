@@ -224,6 +224,12 @@ impl<'a> Lowerer<'a, '_> {
         Some(format!("{object}.{}", member.property.name))
     }
 
+    pub(super) fn is_missing_member(&self, expression: &Expression) -> bool {
+        let Expression::StaticMemberExpression(member) = expression else { return false };
+        let path = self.global_path(member, MAX_PATH);
+        path.is_some_and(|path| self.packages.registry.is_missing(&path))
+    }
+
     pub(super) fn refuse_if_missing(&mut self, member: &StaticMemberExpression) {
         if let Some(path) = self.global_path(member, MAX_PATH)
             && self.packages.registry.is_missing(&path)

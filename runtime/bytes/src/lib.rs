@@ -4,6 +4,8 @@
 extern crate alloc;
 
 mod digits;
+mod floats;
+mod lines;
 mod ranges;
 pub mod text;
 
@@ -26,8 +28,11 @@ pub fn range<'a>(view: Value, from: f64, to: f64) -> &'a mut [u8] {
 
 /// Every C symbol of this crate, flat.
 pub mod exports {
+    pub use crate::floats::*;
+    pub use crate::lines::*;
     pub use crate::ranges::*;
     pub use crate::text::{
-        morph_bytes_complete_end, morph_bytes_decode, morph_bytes_encode, morph_bytes_needed,
+        morph_bytes_complete_end, morph_bytes_decode, morph_bytes_encode, morph_bytes_fill_utf8,
+        morph_bytes_needed,
     };
 }

@@ -43,18 +43,28 @@ pub fn from_utf8(bytes: &[u8]) -> Result<Owned> {
 fn utf8_length(text: Units<'_>) -> usize {
     match text {
         Units::Latin1(units) if units.is_ascii() => units.len(),
-        Units::Latin1(units) => units.len() + units.iter().filter(|&&unit| unit >= 0x80).count(),
+        Units::Latin1(units) => units.len() + sum(units.iter().map(|&unit| u16::from(unit >> 7))),
         Units::Wide(units) => {
-            let size = |&unit: &u16| 1 + usize::from(unit >= 0x80) + usize::from(unit >= 0x800);
-            let is_pair = |&(&high, &low): &(&u16, &u16)| high >> 10 == 0x36 && low >> 10 == 0x37;
-            let pairs = units.iter().zip(units.iter().skip(1)).filter(is_pair).count();
-            units.iter().map(size).sum::<usize>() - 2 * pairs
+            let extra = |&unit: &u16| u16::from(unit >= 0x80) + u16::from(unit >= 0x800);
+            let is_pair = |(&high, &low): (&u16, &u16)| (high >> 10 == 0x36) & (low >> 10 == 0x37);
+            let pairs = units.iter().zip(units.get(1..).unwrap_or_default()).map(is_pair);
+            units.len() + sum(units.iter().map(extra)) - 2 * sum(pairs.map(u16::from))
         }
     }
 }
 
+/// In 32 bits, which no string can overflow, the loop takes several units at a time.
+#[inline]
+fn sum(counts: impl Iterator<Item = u16>) -> usize {
+    counts.map(u32::from).sum::<u32>() as usize
+}
+
 fn write_utf8(text: Units<'_>, target: &mut [u8]) -> usize {
     match text {
+        Units::Latin1(units) if units.len() == target.len() && units.is_ascii() => {
+            target.copy_from_slice(units);
+            units.len()
+        }
         Units::Latin1(units) => mem::convert_latin1_to_utf8_partial(units, target).1,
         Units::Wide(units) => mem::convert_utf16_to_utf8_partial(units, target).1,
     }
@@ -118,6 +128,11 @@ pub extern "C" fn morph_bytes_needed(text: Str, encoding: i32) -> f64 {
         }
     };
     count as f64
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_bytes_fill_utf8(view: Value, text: Str) {
+    write_utf8(text.units(), content(view));
 }
 
 #[unsafe(no_mangle)]

@@ -5,8 +5,8 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::mem::take;
 
-use morph_abi::shape_flag;
-use morph_core::object::proxy;
+use morph_abi::{attribute, shape_flag};
+use morph_core::object::{self, proxy};
 use morph_core::{Builder, Owned, Result, Units, Value, array, convert, error, function};
 
 use crate::layout::{Frame, push_indented, push_spaces};
@@ -257,6 +257,13 @@ pub extern "C" fn morph_inspect_calling(
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_inspect_converts_itself(object: Value) -> bool {
     survey::converts_itself(object, &["toString"])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_inspect_names(list: Value) -> Owned {
+    let keys = object::named_keys(list).into_iter();
+    let names = keys.filter(|&(key, own)| key.is_string() && own & attribute::ENUMERABLE != 0);
+    array::from_values(names.map(|(key, _)| key.owned()))
 }
 
 #[unsafe(no_mangle)]

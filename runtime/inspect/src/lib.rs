@@ -30,7 +30,7 @@ use survey::Category;
 pub mod exports {
     pub use crate::extras::{
         morph_inspect_calling, morph_inspect_converts_itself, morph_inspect_kind,
-        morph_inspect_with,
+        morph_inspect_names, morph_inspect_with,
     };
     pub use crate::received::morph_inspect_received;
     pub use crate::{morph_inspect, morph_text_width};

@@ -5,6 +5,7 @@ import {
   morph_buffer_length,
   morph_bytes_copy,
   morph_bytes_encode,
+  morph_bytes_fill_utf8,
   morph_bytes_needed,
   morph_throw_range_error,
   morph_view_byte_offset,
@@ -74,8 +75,12 @@ export function copyOf(view: Uint8Array, from: number, to: number): any {
 
 export function fromString(text: string, encoding: number): any {
   const room = allocate(morph_bytes_needed(text, encoding));
+  if (encoding === UTF8) {
+    morph_bytes_fill_utf8(room, text);
+    return room;
+  }
   const written = morph_bytes_encode(room, 0, room.length, text, encoding);
-  return encoding === UTF8 || written === room.length ? room : partOf(room, 0, written);
+  return written === room.length ? room : partOf(room, 0, written);
 }
 
 /** @shared */

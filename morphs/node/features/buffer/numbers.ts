@@ -3,13 +3,10 @@
 import { elementAt, isTypedArray, storeElement, trunc } from "morph:intrinsics";
 import {
   morph_bigint_wrap,
-  morph_buffer_read,
-  morph_buffer_write,
+  morph_bytes_read_float,
+  morph_bytes_write_float,
   morph_throw_type_error,
-  morph_view_byte_offset,
 } from "morph:runtime";
-import { bytesSlot } from "../../../core/features/typed_array/array_buffer.ts";
-import { bufferOf } from "../../../core/features/typed_array/construction.ts";
 import { requireNumber } from "../errors/arguments.ts";
 import { outOfRange } from "../errors/coded.ts";
 import { outOfBounds } from "./creation.ts";
@@ -116,8 +113,7 @@ export function readBig(receiver: unknown, offset: unknown, isSigned: boolean, i
 
 export function readFloat(receiver: unknown, offset: unknown, size: number, isLittle: boolean): number {
   const view = thisBytes(receiver);
-  const position = morph_view_byte_offset(view) + locate(view, offset, size);
-  return morph_buffer_read((bufferOf(view) as any)[bytesSlot], position, size, true, isLittle);
+  return morph_bytes_read_float(view, locate(view, offset, size), size, isLittle);
 }
 
 // Each function that writes gives the offset after the number.
@@ -199,7 +195,6 @@ export function writeFloat(
   const view = thisBytes(receiver);
   const number = +(value as number);
   const position = locate(view, offset, size);
-  const memory = (bufferOf(view) as any)[bytesSlot];
-  morph_buffer_write(memory, morph_view_byte_offset(view) + position, size, true, isLittle, number);
+  morph_bytes_write_float(view, position, size, isLittle, number);
   return position + size;
 }

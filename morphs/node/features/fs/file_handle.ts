@@ -3,6 +3,7 @@ import { asyncDispose, asyncIterator, iterator } from "../../../core/features/sy
 import { allocate, isView } from "../buffer/creation.ts";
 import { UTF8 } from "../buffer/encodings.ts";
 import { withCode } from "../errors/coded.ts";
+import { Interface } from "../readline/readline.ts";
 import { requireData, resultEncoding, settings } from "./arguments.ts";
 import { READ_SIZE } from "./callbacks.ts";
 import { checkSignal, promised } from "./completion.ts";
@@ -20,6 +21,7 @@ import {
   writevSync,
 } from "./descriptors.ts";
 import { fchmodSync, fchownSync, fstatSync, futimesSync } from "./status.ts";
+import { ReadStream, WriteStream } from "./streams.ts";
 
 const CLOSED = -1;
 
@@ -117,6 +119,18 @@ export class FileHandle {
 
   appendFile(data: unknown, options?: unknown): Promise<void> {
     return writeWhole(this, data, options, "a");
+  }
+
+  createReadStream(options?: object): ReadStream {
+    return new ReadStream(undefined, { ...options, fd: this });
+  }
+
+  createWriteStream(options?: object): WriteStream {
+    return new WriteStream(undefined, { ...options, fd: this });
+  }
+
+  readLines(options?: object): Interface {
+    return new Interface({ input: this.createReadStream(options), crlfDelay: Infinity });
   }
 
   stat(options?: unknown): Promise<unknown> {

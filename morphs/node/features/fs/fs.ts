@@ -87,6 +87,7 @@ import {
 import { cpSync, mkdtempDisposableSync, rmSync } from "./trees.ts";
 import { promises } from "./promises.ts";
 import { Stats } from "./stats.ts";
+import { ReadStream, WriteStream } from "./streams.ts";
 
 /** @enumerable */
 const fs = {
@@ -175,9 +176,13 @@ const fs = {
   writev,
   writevSync,
   mkdtempDisposableSync,
+  createReadStream: (path: unknown, options?: unknown): ReadStream => new ReadStream(path, options),
+  createWriteStream: (path: unknown, options?: unknown): WriteStream => new WriteStream(path, options),
   Dir,
   Dirent,
   Stats,
+  ReadStream,
+  WriteStream,
   constants,
   promises,
 };

@@ -23,6 +23,7 @@ let nextExpiry: (() => number) | undefined;
 let immediatePhase: Job | undefined;
 /** Waits for I/O until a time of the steady clock, and handles it. */
 let pollPhase: ((until: number) => void) | undefined;
+let completionPhase: Job | undefined;
 let closePhase: Job | undefined;
 let ticks: Job[] | undefined;
 
@@ -39,6 +40,11 @@ export function installTimers(phase: Job, expiry: () => number): void {
 
 export function installImmediates(phase: Job): void {
   immediatePhase = phase;
+  setEventLoop(runLoop);
+}
+
+export function installCompletions(phase: Job): void {
+  completionPhase = phase;
   setEventLoop(runLoop);
 }
 
@@ -102,6 +108,7 @@ function runLoop(): void {
   while (hasWork()) {
     if (pollPhase !== undefined) pollPhase(nextDue());
     else if (immediateCount === 0 && nextExpiry !== undefined) morph_clock_sleep_until(nextExpiry());
+    completionPhase?.();
     immediatePhase?.();
     closePhase?.();
     if (hasWork()) timerPhase?.();
@@ -113,6 +120,7 @@ export function runTurn(): number {
   settle();
   timerPhase?.();
   pollPhase?.(0);
+  completionPhase?.();
   immediatePhase?.();
   closePhase?.();
   return handleCount > 0 ? min(nextDue(), morph_clock_steady() + POLLING_INTERVAL) : nextDue();

@@ -1,10 +1,11 @@
 // Deep equality, for `util` and `assert`.
 
-import { append, getPrototype, hasOwn, isArray, isObject, removeLast } from "morph:intrinsics";
-import { morph_inspect_kind } from "morph:runtime";
+import { append, hasOwn, isArray, isObject, isTypedArray, removeLast } from "morph:intrinsics";
+import { morph_inspect_kind, morph_inspect_names, morph_own_symbol_count } from "morph:runtime";
 import { isError } from "../../../core/features/error/error.ts";
 import { enumerableNames, isEnumerable, ownSymbols } from "../../../core/features/object/properties.ts";
 import { sameValue, unbox } from "../../../core/features/protocols/coercion.ts";
+import { prototypeOf } from "../../../core/features/proxy/detection.ts";
 import { isArrayBuffer } from "../../../core/features/typed_array/array_buffer.ts";
 import { bytesOf, isView } from "../buffer/creation.ts";
 import { compare } from "../buffer/ranges.ts";
@@ -42,14 +43,19 @@ class Comparison {
   matches(actual: any, expected: any): boolean {
     if (!isComposite(actual) || !isComposite(expected)) return primitivesMatch(actual, expected, this.mode);
     if (actual === expected) return true;
-    const kind = morph_inspect_kind(actual);
-    if (kind !== morph_inspect_kind(expected) || tagOf.call(actual) !== tagOf.call(expected)) return false;
-    if (this.mode === STRICT && getPrototype(actual) !== getPrototype(expected)) return false;
+    const prototype = prototypeOf(actual);
+    const areKin = prototype === prototypeOf(expected);
+    if (this.mode === STRICT && !areKin) return false;
+    const areLists = Array.isArray(actual) && Array.isArray(expected);
+    const arePlain = areKin && prototype === Object.prototype;
     const cycle = this.openActual.lastIndexOf(actual);
     if (cycle >= 0 && this.openExpected.includes(expected)) return this.openExpected[cycle] === expected;
     append(this.openActual, actual);
     append(this.openExpected, expected);
-    const isEqual = this.contentsMatch(actual, expected, kind) && this.propertiesMatch(actual, expected);
+    const haveSameContents = areLists
+      ? this.listsMatch(actual, expected)
+      : arePlain || this.contentsMatch(actual, expected);
+    const isEqual = haveSameContents && this.propertiesMatch(actual, expected);
     removeLast(this.openActual);
     removeLast(this.openExpected);
     return isEqual;
@@ -59,8 +65,9 @@ class Comparison {
     return this.mode === PARTIAL ? actual >= expected : actual === expected;
   }
 
-  contentsMatch(actual: any, expected: any, kind: string): boolean {
-    if (isArray(actual)) return this.listsMatch(actual, expected);
+  contentsMatch(actual: any, expected: any): boolean {
+    const kind = morph_inspect_kind(actual);
+    if (kind !== morph_inspect_kind(expected) || tagOf.call(actual) !== tagOf.call(expected)) return false;
     if (isView(actual)) {
       const comparesBytes = this.mode !== PARTIAL && (this.mode !== LOOSE || !kind.startsWith("Float"));
       return comparesBytes ? compare(bytesOf(actual), bytesOf(expected)) === 0 : this.listsMatch(actual, expected);
@@ -110,8 +117,9 @@ class Comparison {
     for (const key of actual.keys()) {
       if (!isPaired(key)) append(unpaired, key);
     }
+    const doubted = new Set(unpaired);
     for (const key of expected.keys()) {
-      if (!actual.has(key) || unpaired.includes(key)) append(wanted, key);
+      if (!actual.has(key) || doubted.has(key)) append(wanted, key);
     }
     return wanted.every((right: unknown): boolean => {
       const found = unpaired.findIndex(
@@ -124,12 +132,9 @@ class Comparison {
 
   /** Without the indices of a list, whose elements are compared already. */
   keysOf(value: any): PropertyKey[] {
-    const names = enumerableNames(value);
-    const isIndex = (name: string): boolean => `${+name >>> 0}` === name;
-    let first = names.length;
-    while (first > 0 && !((isArray(value) || isView(value)) && isIndex(names[first - 1]))) first--;
-    const keys: PropertyKey[] = names.slice(first);
-    if (this.mode === LOOSE) return keys;
+    const names = isArray(value) || isTypedArray(value) ? morph_inspect_names(value) : enumerableNames(value);
+    if (this.mode === LOOSE || morph_own_symbol_count(value) === 0) return names;
+    const keys: PropertyKey[] = [...names];
     for (const symbol of ownSymbols(value)) {
       if (isEnumerable(value, symbol)) append(keys, symbol);
     }

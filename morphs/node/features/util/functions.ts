@@ -1,6 +1,6 @@
 // Functions that wrap functions.
 
-import { apply, define, getOwn, isObject } from "morph:intrinsics";
+import { apply, define, getOwn, hasOwn, isObject } from "morph:intrinsics";
 import { morph_console_text } from "morph:runtime";
 import { formatValues } from "../../../core/features/console/format.ts";
 import type { Callback } from "../../../core/features/protocols/coercion.ts";
@@ -35,7 +35,8 @@ export class promisify {
     if (original === setTimeout) return timers.setTimeout;
     if (original === setImmediate) return timers.setImmediate;
     if (original === exists) return (path: unknown) => new Promise((resolve: Callback): void => exists(path, resolve));
-    const custom = original[Symbol.for(CUSTOM)] ?? getOwn(original, promisifySlot);
+    if (hasOwn(original, promisifySlot)) return getOwn(original, promisifySlot);
+    const custom = original[Symbol.for(CUSTOM)];
     if (custom) return requireFunction(custom, "util.promisify.custom");
     const { promised } = {
       promised(this: unknown, ...values: unknown[]): Promise<unknown> {
