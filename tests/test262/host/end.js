@@ -1,0 +1,1 @@
+;console.log("Test262:ReachedEnd");

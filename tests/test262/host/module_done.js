@@ -1,0 +1,2 @@
+// The harness is meant to be a script, whose functions are global.
+globalThis.$DONE = $DONE;

@@ -1,0 +1,3 @@
+function check(condition) {
+  if (!condition) throw new Error("the check failed");
+}

@@ -1,0 +1,5 @@
+/*---
+features:
+  - Temporal
+---*/
+Temporal.Now.instant();

@@ -1,0 +1,4 @@
+/*---
+description: Passes only as sloppy code
+---*/
+undeclared = 1;
