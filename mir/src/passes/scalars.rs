@@ -43,7 +43,7 @@ fn either(left: Type, right: Type) -> Type {
 /// The cell that an address points into, or else the value itself.
 fn owner(body: &Body, value: ValueId) -> ValueId {
     match body[value].inst.op {
-        Op::ElementAddress(_) => body[value].operands[0],
+        Op::ElementAddress(_) => owner(body, body[value].operands[0]),
         _ => value,
     }
 }
