@@ -86,6 +86,9 @@ struct Flags {
     /// Use no whole-program facts: a slower program with the same behaviour
     #[arg(long)]
     no_infer: bool,
+    /// Compile FILE as a global script, whose `this` is `globalThis`, rather than as a module
+    #[arg(long)]
+    script: bool,
     /// Print the time of each phase to stderr
     #[arg(long)]
     timings: bool,
@@ -156,11 +159,13 @@ impl CommandLine {
 
 impl Flags {
     fn start(&self) -> Compilation {
-        Compilation::new(Options {
+        let mut compilation = Compilation::new(Options {
             infer: !self.no_infer,
             check_leaks: self.check_leaks,
             keep_symbols: self.keep_symbols,
-        })
+        });
+        compilation.inputs.entry_is_script = self.script;
+        compilation
     }
 
     fn finish(&self, compilation: &Compilation) {

@@ -16,6 +16,7 @@ use crate::resolver::Resolver;
 /// The disk, with a record of what was read from it.
 #[derive(Debug, Default)]
 pub struct Inputs {
+    pub entry_is_script: bool,
     paths: RefCell<Vec<PathBuf>>,
     answers: RefCell<Fingerprint>,
     resolver: Resolver,
@@ -54,6 +55,11 @@ impl Files for Inputs {
         let found = self.resolver.resolve(importer, specifier, style);
         ("resolve", importer, specifier, &found).hash(&mut *self.answers.borrow_mut());
         found
+    }
+
+    fn entry_is_script(&self) -> bool {
+        ("script", self.entry_is_script).hash(&mut *self.answers.borrow_mut());
+        self.entry_is_script
     }
 
     fn has_legacy_decorators(&self, path: &Path) -> bool {

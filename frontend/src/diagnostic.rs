@@ -56,7 +56,7 @@ pub(crate) enum Problem {
     },
     Unsupported(Unsupported),
     MissingApi(String),
-    ReplacedGlobal(String),
+
     /// A fault in a package's source or manifest.
     Package(String),
     Internal(String),
@@ -169,12 +169,7 @@ impl Problem {
                 "Node has it, and no package supplies it",
                 "do without it, or write the part that you need yourself",
             ),
-            Self::ReplacedGlobal(name) => say(
-                "E0302",
-                &format!("the built-in `{name}` cannot be replaced"),
-                "assigned here",
-                "declare a variable of your own with that name",
-            ),
+
             Self::Package(fault) => say(
                 "E0901",
                 &format!("fault in a package: {fault}"),

@@ -58,6 +58,19 @@ impl<'a> FunctionSyntax<'a> {
         }
     }
 
+    pub fn empty(span: Span) -> Self {
+        Self {
+            span,
+            kind: FunctionKind::Method,
+            own_name: None,
+            parameters: None,
+            code: Code::Implied,
+            is_async: false,
+            is_generator: false,
+            is_generic: false,
+        }
+    }
+
     pub fn arrow(arrow: &'a ArrowFunctionExpression<'a>) -> Self {
         let code = match &arrow.body {
             ArrowFunctionBody::FunctionBody(body) => Code::Block(body),
@@ -96,17 +109,16 @@ impl<'a> FunctionSyntax<'a> {
         let is_generic = class.type_parameters.is_some();
         match written_constructor(class) {
             Some(written) => Self { is_generic, ..Self::function(&written.value, kind) },
-            None => Self {
-                span: class.span,
-                kind,
-                own_name: None,
-                parameters: None,
-                code: Code::Implied,
-                is_async: false,
-                is_generator: false,
-                is_generic,
-            },
+            None => Self { kind, is_generic, ..Self::empty(class.span) },
         }
+    }
+
+    pub fn has_simple_parameters(&self) -> bool {
+        self.parameters.is_none_or(|list| {
+            let mut items = list.items.iter();
+            list.rest.is_none()
+                && items.all(|it| it.pattern.is_binding_identifier() && it.initializer.is_none())
+        })
     }
 
     pub fn is_derived_constructor(&self) -> bool {

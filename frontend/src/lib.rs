@@ -36,6 +36,10 @@ pub trait Files {
     fn resolve(&self, importer: &Path, specifier: &str, style: Style) -> Resolved;
     /// Whether its extension or its package.json makes it an ES module, whatever it holds.
     fn is_declared_module(&self, path: &Path) -> bool;
+    /// Whether the entry is a global script, whatever its name says.
+    fn entry_is_script(&self) -> bool {
+        false
+    }
     /// Whether its tsconfig.json asks for the decorators that preceded the standard.
     fn has_legacy_decorators(&self, _path: &Path) -> bool {
         false
@@ -82,6 +86,8 @@ pub fn with_program<R>(
     let graph =
         Graph::load(entry, false, files, registry, &allocator, &mut program, &mut diagnostics);
     let mut packages = Packages::new(&allocator, registry);
+    packages.program_texts =
+        Some(program.files.iter().map(|(_, file)| file.text.clone()).collect());
     match packages.evaluator(&mut program).anchors() {
         Ok(anchors) => {
             program.anchors = anchors;

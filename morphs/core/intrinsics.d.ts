@@ -50,7 +50,7 @@ declare module "morph:intrinsics" {
   export function removeLast<T>(array: T[]): T | undefined;
   /**
    * `elementType` is a literal index into Int8, Uint8, Uint8Clamped, Int16, Uint16, Int32, Uint32,
-   * Float32, Float64. `prototype` is a package's own. The range lies within `bytes`, which `buffer`
+   * Float32, Float64, Float16, BigInt64, BigUint64. `prototype` is a package's own. The range lies within `bytes`, which `buffer`
    * wraps. Reading `length` from the view gives its length, whatever its prototype says.
    */
   export function createTypedArray(

@@ -23,6 +23,8 @@ pub struct Context<'a> {
     pub is_once: bool,
     pub receiver: Receiver<'a>,
     pub container: Option<usize>,
+    /// The innermost `with` statement.
+    pub with: Option<usize>,
 }
 
 pub struct Collector<'a, 's> {
@@ -66,6 +68,10 @@ pub fn collect<'a>(parsed: &Parsed<'a>, keys: &mut Keys) -> Survey<'a> {
         this.make_module_level();
         this.statement_list(&parsed.syntax.body);
     });
+    // Like a name that is declared twice, each exists from the start, and may change at any time.
+    for binding in &parsed.interface.global_properties {
+        collector.survey.bindings.all[binding.0].is_redeclared = true;
+    }
     collector.survey
 }
 
@@ -186,6 +192,9 @@ impl<'a> Collector<'a, '_> {
                 if kind != Kind::Absent {
                     self.declare(BindingId::of(identifier), identifier.name.as_str(), kind);
                 }
+                if kind == Kind::Var {
+                    self.note_with_objects(identifier.span, Some(BindingId::of(identifier)));
+                }
                 return;
             }
             BindingPattern::AssignmentPattern(defaulted) => {
@@ -254,6 +263,7 @@ impl<'a> VisitJs<'a> for Collector<'a, '_> {
         added.reference = Some(reference);
         added.is_write = is_write;
         added.container = container;
+        self.note_with_objects(it.span, binding);
     }
 
     fn visit_expression(&mut self, it: &Expression<'a>) {
@@ -267,6 +277,7 @@ impl<'a> VisitJs<'a> for Collector<'a, '_> {
                 self.array_like(&member.object);
             }
             Expression::ComputedMemberExpression(member) => {
+                self.survey.indexed_arguments.extend(self.arguments_in(&member.object));
                 self.array_like(&member.object);
                 self.visit_expression(&member.expression);
             }
@@ -285,9 +296,17 @@ impl<'a> VisitJs<'a> for Collector<'a, '_> {
 
     fn visit_argument(&mut self, it: &Argument<'a>) {
         match it {
-            Argument::SpreadElement(spread) => self.array_like(&spread.argument),
+            Argument::SpreadElement(spread) => {
+                self.survey.indexed_arguments.extend(self.arguments_in(&spread.argument));
+                self.array_like(&spread.argument);
+            }
             _ => walk_js::walk_argument(self, it),
         }
+    }
+
+    fn visit_simple_assignment_target(&mut self, it: &SimpleAssignmentTarget<'a>) {
+        self.note_store(it);
+        walk_js::walk_simple_assignment_target(self, it);
     }
 
     fn visit_private_identifier(&mut self, it: &PrivateIdentifier<'a>) {
@@ -374,6 +393,10 @@ impl<'a> VisitJs<'a> for Collector<'a, '_> {
                 }
             }
         });
+    }
+
+    fn visit_with_statement(&mut self, it: &WithStatement<'a>) {
+        self.with_statement(it);
     }
 
     fn visit_while_statement(&mut self, it: &WhileStatement<'a>) {

@@ -5,6 +5,7 @@ use morph_nir::Constant;
 use super::containers::resolve_members;
 use super::survey::{NEVER, Survey, Time};
 use super::timing::{Access, first_runs, place_hoisted};
+use super::with::resolve_with_objects;
 use super::{BindingId, Bindings, Kind, Reference, Storage};
 
 /// What the uses of one binding add up to.
@@ -21,6 +22,7 @@ struct Demands {
 
 pub fn decide(mut survey: Survey, is_exposed_early: bool) -> Bindings {
     resolve_members(&mut survey);
+    resolve_with_objects(&mut survey);
     let accesses = accesses(&mut survey);
     place_hoisted(&mut survey, &accesses, is_exposed_early);
     let runs = first_runs(&survey, &accesses, is_exposed_early);

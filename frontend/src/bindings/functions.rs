@@ -20,6 +20,8 @@ pub struct Receiver<'a> {
     pub home: Option<BindingId>,
     pub new_target: Option<BindingId>,
     pub arguments: Option<BindingId>,
+    /// Of the function that has those arguments.
+    pub span: Span,
     pub derived: Option<DerivedConstructor<'a>>,
 }
 
@@ -65,6 +67,7 @@ impl<'a> Collector<'a, '_> {
         self.in_unit(guard, |this| {
             let Some(parameters) = syntax.parameters else { return };
             this.in_var_scope(parameters.span, |this| {
+                let first = this.survey.uses.len();
                 this.declare_receiver(syntax, home);
                 this.parameters(syntax.span, parameters);
                 match syntax.code {
@@ -75,6 +78,7 @@ impl<'a> Collector<'a, '_> {
                     Code::Implied => {}
                 }
                 this.note_return();
+                this.alias_parameters(syntax, first);
             });
         })
     }
@@ -98,6 +102,7 @@ impl<'a> Collector<'a, '_> {
         let callee = self.declare_hidden(span, Role::Callee, "callee", Kind::Hidden);
         if let Some(name) = syntax.own_name {
             self.declare(BindingId::of(name), name.name.as_str(), Kind::Const);
+            self.survey.bindings.all[BindingId::of(name).0].is_own_name = true;
         }
         if matches!(syntax.kind, FunctionKind::Arrow) {
             return;
@@ -130,6 +135,7 @@ impl<'a> Collector<'a, '_> {
             home,
             new_target: Some(new_target),
             arguments: Some(arguments),
+            span,
             derived,
         };
     }
@@ -233,7 +239,12 @@ impl<'a> Collector<'a, '_> {
     }
 
     pub fn arguments_named_by(&self, identifier: &IdentifierReference) -> Option<BindingId> {
-        self.context.receiver.arguments.filter(|_| identifier.name == "arguments")
+        let receiver = &self.context.receiver;
+        let arguments = receiver.arguments.filter(|_| identifier.name == "arguments")?;
+        // Sloppy code may declare the name itself.
+        let symbol = self.scoping.get_reference(identifier.reference_id.get()?).symbol_id();
+        let declared = symbol.map(|symbol| self.scoping.symbol_span(symbol));
+        (!declared.is_some_and(|span| receiver.span.contains_inclusive(span))).then_some(arguments)
     }
 
     /// An operand of which only the length and elements are read.

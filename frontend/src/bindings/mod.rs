@@ -3,6 +3,7 @@
 //! `collect` walks the tree in order of evaluation, stamping declarations and uses with a clock.
 //! `timing` works out how early each function can be created and run, and `decide` compares the two.
 
+mod aliases;
 mod classes;
 mod collect;
 mod containers;
@@ -10,6 +11,7 @@ mod decide;
 mod functions;
 mod survey;
 mod timing;
+mod with;
 
 use morph_nir::{Constant, KeyId, Keys};
 use oxc_ast::ast::{BindingIdentifier, Function, IdentifierReference, PrivateIdentifier};
@@ -84,6 +86,8 @@ pub struct Binding<'a> {
     pub is_mutable: bool,
     pub is_redeclared: bool,
     pub is_used: bool,
+    /// It is a function expression's own name, to which sloppy code assigns in vain.
+    pub is_own_name: bool,
 }
 
 /// Which of the nameless bindings of a piece of syntax is meant.
@@ -108,6 +112,8 @@ pub enum Role {
     Decoration,
     /// The class before its decorators replace it: the home of its static members.
     Undecorated,
+    /// The object of a `with` statement.
+    With,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -117,6 +123,15 @@ pub struct Reference {
     pub is_checked: bool,
     /// The name is a property of the binding, which holds an enum or a namespace.
     pub is_member: bool,
+}
+
+/// The element of `arguments` that a parameter of a sloppy function is tied to.
+#[derive(Clone, Copy, Debug)]
+pub struct Alias {
+    pub arguments: BindingId,
+    pub index: u32,
+    /// Whether the element may be newer than the parameter.
+    pub is_read_back: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -172,8 +187,11 @@ pub struct Bindings<'a> {
     pub enum_constants: FxHashMap<(BindingId, &'a str), Constant>,
     /// The `arguments` bindings whose uses could tell them from an array.
     pub inspected_arguments: FxHashSet<BindingId>,
+    pub aliases: FxHashMap<BindingId, Alias>,
     /// The names that some `typeof` asks about.
     pub probed: FxHashSet<&'a str>,
+    /// By the span of a name: the `with` objects that may supply it, innermost first.
+    pub with_objects: FxHashMap<Span, Vec<BindingId>>,
     pub has_top_level_await: bool,
 }
 

@@ -58,6 +58,7 @@ pub struct Declaration {
     pub leads_to: Vec<BindingId>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Use<'a> {
     pub binding: Option<BindingId>,
     pub name: &'a str,
@@ -71,7 +72,7 @@ pub struct Use<'a> {
     pub container: Option<usize>,
 }
 
-/// The body of one enum or namespace declaration.
+/// The body of one enum, namespace or `with` statement.
 pub struct Container {
     pub binding: BindingId,
     pub parent: Option<usize>,
@@ -89,6 +90,12 @@ pub struct Survey<'a> {
     pub uses: Vec<Use<'a>>,
     pub hoisted: Vec<(ScopeId, BindingId, &'a Function<'a>)>,
     pub containers: Vec<Container>,
+    /// The `arguments` bindings whose elements are read, and those whose elements are assigned to.
+    pub indexed_arguments: FxHashSet<BindingId>,
+    pub written_arguments: FxHashSet<BindingId>,
+    pub withs: Vec<Container>,
+    /// Each with its binding, and the innermost `with` around it.
+    pub names_in_with: Vec<(Span, Option<BindingId>, usize)>,
     /// The properties that the declarations of each enum and namespace give it.
     pub members: FxHashSet<(BindingId, &'a str)>,
 }

@@ -10,6 +10,7 @@ use oxc_ast::ast::{
 use super::Lowerer;
 use super::expressions::Element;
 use super::names::Place;
+use super::targets::Target;
 use crate::diagnostic::Unsupported;
 
 /// How many links of a callee an error message spells out.
@@ -79,6 +80,12 @@ impl<'a> Lowerer<'a, '_> {
         {
             return self.method(member);
         }
+        if let Expression::Identifier(name) = inner
+            && self.is_in_with(name)
+        {
+            let target = self.name_target(name);
+            return self.function_at(target);
+        }
         if let Expression::ChainExpression(chain) = inner
             && !matches!(chain.expression, ChainElement::CallExpression(_))
             && let Some(member) = chain.expression.member_expression()
@@ -99,6 +106,10 @@ impl<'a> Lowerer<'a, '_> {
 
     fn method(&mut self, member: &'a MemberExpression<'a>) -> Vec<ValueId> {
         let target = self.member_target(member);
+        self.function_at(target)
+    }
+
+    fn function_at(&mut self, target: Target<'a>) -> Vec<ValueId> {
         let function = self.read_target(target);
         vec![function, target.receiver().unwrap_or_else(|| self.undefined())]
     }

@@ -100,7 +100,10 @@ impl<'a> Lowerer<'a, '_> {
         let is_null = self.test(Test::IsNull, parent);
         let inherited = |this: &mut Self| {
             let is_function = this.test(Test::IsFunction, parent);
-            this.require(is_function, true, "Class extends value is not a constructor or null");
+            let refusal = "Class extends value is not a constructor or null";
+            this.require(is_function, true, refusal);
+            let is_constructor = this.operation("is_constructor", &[parent]);
+            this.require(is_constructor, true, refusal);
             let prototype = this.get(parent, "prototype");
             let is_object = this.test(Test::IsObject, prototype);
             let null = |this: &mut Self| {

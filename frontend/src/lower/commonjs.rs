@@ -90,11 +90,17 @@ impl<'a> Lowerer<'a, '_> {
             let value = self.operation("json_module", &[text]);
             return self.replace_exports(value);
         }
+        for &id in &module.interface.global_properties {
+            self.implicit_global("global_declare", module.bindings[id].name);
+        }
         self.enter_scope(MODULE_SCOPE);
         // `var exports` names the variable that exists already.
         for &id in module.bindings.scopes.get(&MODULE_SCOPE).iter().flat_map(|it| &it.bindings) {
             let binding = &module.bindings[id];
-            if binding.kind == Kind::Var && COMMONJS_NAMES.contains(&binding.name) {
+            if binding.kind == Kind::Var
+                && COMMONJS_NAMES.contains(&binding.name)
+                && !module.is_script()
+            {
                 let value = self.part(&module, Part::Variable(binding.name));
                 self.store(id, value);
             }

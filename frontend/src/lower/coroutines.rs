@@ -82,13 +82,30 @@ impl<'a> Lowerer<'a, '_> {
         self.call("resume", resume, this, &[]);
     }
 
+    pub(super) fn generator_prototype(&mut self, syntax: FunctionSyntax) -> ValueId {
+        self.package_object(if syntax.is_async {
+            "async_generator_prototype"
+        } else {
+            "generator_prototype"
+        })
+    }
+
     pub(super) fn generator_function(&mut self, syntax: FunctionSyntax<'a>) {
         let resume = self.resumable(|this| {
             this.frame.completion = Completion::Generator { is_async: syntax.is_async };
             this.code(syntax);
         });
         let create = if syntax.is_async { "async_generator_create" } else { "generator_create" };
-        let generator = self.operation(create, &[resume]);
+        let standard = self.generator_prototype(syntax);
+        let prototype = if self.module.is_built_in() {
+            standard
+        } else {
+            let callee = self.emit(Op::Callee, &[]);
+            let declared = self.get(callee, "prototype");
+            let is_object = self.test(Test::IsObject, declared);
+            self.select(is_object, |_| declared, |_| standard)
+        };
+        let generator = self.operation(create, &[resume, prototype]);
         self.terminate(Terminator::Return(Some(generator)));
     }
 

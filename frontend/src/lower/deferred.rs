@@ -92,6 +92,7 @@ impl<'a> Lowerer<'a, '_> {
             self.hoist_where(MODULE_SCOPE, 0, |storage| storage == Storage::Global);
         }
         let link = self.thunk(true, |this| {
+            this.check_links();
             if let Some(earlier) = this.earlier_starter() {
                 let record = this.part(&module, Part::Starter);
                 this.operation("module_depend", &[record, earlier]);

@@ -75,6 +75,10 @@ impl<'a> Lowerer<'a, '_> {
             return self.member(member);
         }
         match expression {
+            Expression::Identifier(name) => {
+                let target = self.name_target(name);
+                self.read_target(target)
+            }
             Expression::BigIntLiteral(literal) => {
                 let digits = self.string(&literal.value);
                 self.operation("bigint_literal", &[digits])
@@ -130,16 +134,36 @@ impl<'a> Lowerer<'a, '_> {
     /// The operand of `typeof`, which may name what does not exist.
     pub(super) fn probe(&mut self, operand: &'a Expression<'a>) -> ValueId {
         match (self.static_place(operand), operand.get_inner_expression()) {
-            (Some(Place::Undeclared(name)), _) if self.may_be_global(name) => {
-                self.implicit_global("global_probe", name, None)
+            (Some(place), _) => self.at(operand.span(), |this| this.probe_place(place)),
+            (None, Expression::Identifier(name)) => {
+                let base =
+                    self.with_base(name.span, &name.name).unwrap_or_else(|| self.undefined());
+                self.by_base(
+                    base,
+                    &name.name,
+                    |this, _| this.get(base, &name.name),
+                    |this| {
+                        let place = this.place(name);
+                        this.probe_place(place)
+                    },
+                )
             }
-            (Some(Place::Undeclared(_) | Place::Missing(_)), _) => self.undefined(),
-            (Some(Place::Shared(name)), _) => self.peek_variable(name),
             (None, Expression::StaticMemberExpression(member)) if !member.object.is_super() => {
                 let object = self.member_object(&member.object, member.optional);
                 self.get(object, &member.property.name)
             }
             _ => self.expression(operand),
+        }
+    }
+
+    fn probe_place(&mut self, place: Place<'a>) -> ValueId {
+        match place {
+            Place::Undeclared(name) if self.may_be_global(name) => {
+                self.implicit_global("global_probe", name)
+            }
+            Place::Undeclared(_) | Place::Missing(_) => self.undefined(),
+            Place::Shared(name) => self.peek_variable(name),
+            place => self.read_place(place),
         }
     }
 

@@ -25,8 +25,20 @@ impl<'a> Lowerer<'a, '_> {
         name: Name,
     ) -> ValueId {
         self.at(syntax.span, |this| {
-            let prototype = this.anchor(Anchor::FunctionPrototype);
+            let prototype = match (syntax.is_async, syntax.is_generator) {
+                (false, false) => this.anchor(Anchor::FunctionPrototype),
+                (true, false) => this.package_object("async_function_prototype"),
+                (false, true) => this.package_object("generator_function_prototype"),
+                (true, true) => this.package_object("async_generator_function_prototype"),
+            };
             let mut pending = this.pending_function(syntax, prefix, name, prototype);
+            if syntax.is_generator {
+                let mut inherited = PendingObject::new(this.generator_prototype(syntax));
+                inherited.is_once = this.frame.is_once;
+                let (key, value) =
+                    (Name::Known(this.key("prototype")), this.create(&mut inherited));
+                this.add_property(&mut pending, key, Definition::Data, value, attribute::WRITABLE);
+            }
             this.create(&mut pending)
         })
     }
@@ -131,6 +143,13 @@ impl<'a> Lowerer<'a, '_> {
             let mut arguments = self.emit(Op::RestArguments(0), &[]);
             if self.module.bindings.inspected_arguments.contains(&binding) {
                 arguments = self.operation("arguments_object", &[arguments]);
+            }
+            if self.module.interface.names_callee
+                && self.module.bindings.inspected_arguments.contains(&binding)
+            {
+                let has_callee = self.is_sloppy() && syntax.has_simple_parameters();
+                let callee = if has_callee { self.emit(Op::Callee, &[]) } else { self.undefined() };
+                self.operation("arguments_callee", &[arguments, callee]);
             }
             self.initialize(binding, arguments);
         }

@@ -73,6 +73,31 @@ impl<'a> Lowerer<'a, '_> {
         Place::Refused(Problem::MissingExport { name, specifier }.at(importer.file, import.span))
     }
 
+    /// In TypeScript, an import that is not used as a value may name a type. In JavaScript each must
+    /// name an export. Node finds out about a module that only a call asks for as that call runs.
+    pub(super) fn check_links(&mut self) {
+        let module = self.module.clone();
+        if module.syntax.source_type.is_typescript() {
+            return;
+        }
+        for import in module.interface.all_imports() {
+            let is_file =
+                matches!(self.graph.dependency(&module, import.request), Some(Dependency::File(_)));
+            if !is_file || self.resolve_import(&module, import).is_some() {
+                continue;
+            }
+            let name = import.name.unwrap_or_default().to_owned();
+            let specifier = module.interface.requests[import.request].specifier.to_owned();
+            let found = Problem::MissingExport { name, specifier }.at(module.file, import.span);
+            if self.graph.is_declared(&module) {
+                self.diagnostics.push(found);
+            } else {
+                self.throw_error("throw_syntax_error", &found.title);
+                self.diagnostics.push(found.into_warning());
+            }
+        }
+    }
+
     pub(super) fn export_place(&mut self, module: &Rc<Module<'a>>, name: &'a str) -> Place<'a> {
         match self.resolve_export(module, name) {
             Some(resolution) => self.linked_place(resolution),

@@ -28,6 +28,7 @@ mod statements;
 mod targets;
 mod top_level;
 mod variables;
+mod with;
 
 use std::rc::Rc;
 
@@ -228,6 +229,14 @@ impl<'a, 's> Lowerer<'a, 's> {
             Err(fault) => {
                 self.report(Diagnostic { span: fault.span.or(Some(self.position())), ..fault })
             }
+        }
+    }
+
+    /// The value of an `[operation.*]` that is an object.
+    fn package_object(&mut self, name: &'static str) -> ValueId {
+        match self.evaluator().operation(name) {
+            Ok(object) => self.constant(object),
+            Err(fault) => self.report(fault),
         }
     }
 

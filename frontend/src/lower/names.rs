@@ -80,6 +80,9 @@ impl<'a> Lowerer<'a, '_> {
         if let Some(place) = self.shared_place(name, is_refused) {
             return place;
         }
+        if self.is_replaced(name) {
+            return Place::Undeclared(name);
+        }
         match self.evaluator().global(name) {
             Some(value) => value.map_or_else(Place::Refused, Place::Constant),
             None => Place::Undeclared(name),
@@ -103,6 +106,7 @@ impl<'a> Lowerer<'a, '_> {
 
     fn path_place(&mut self, expression: &'a Expression<'a>, steps: u32) -> Option<Place<'a>> {
         let member = match expression.get_inner_expression() {
+            Expression::Identifier(identifier) if self.is_in_with(identifier) => return None,
             Expression::Identifier(identifier) => return Some(self.place(identifier)),
             Expression::StaticMemberExpression(member) => member,
             _ => return None,
@@ -122,7 +126,11 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn read_place(&mut self, place: Place<'a>) -> ValueId {
         match place {
             Place::Binding { module, binding, is_checked } => {
-                self.load(&module, binding, is_checked)
+                let value = self.load(&module, binding, is_checked);
+                match module.bindings.aliases.get(&binding).filter(|alias| alias.is_read_back) {
+                    Some(&alias) => self.through_alias("argument_get", alias, value),
+                    None => value,
+                }
             }
             Place::Member { container, name } => {
                 let container = self.read(container);
@@ -150,7 +158,12 @@ impl<'a> Lowerer<'a, '_> {
             return;
         }
         match self.place(identifier) {
-            Place::Binding { binding, is_checked, .. } => self.assign(binding, is_checked, value),
+            Place::Binding { binding, is_checked, .. } => {
+                self.assign(binding, is_checked, value);
+                if let Some(&alias) = self.module.bindings.aliases.get(&binding) {
+                    self.through_alias("argument_set", alias, value);
+                }
+            }
             Place::Member { container, name } => {
                 let (container, key) = (self.read(container), self.string(name));
                 self.set(container, key, value);
@@ -159,9 +172,9 @@ impl<'a> Lowerer<'a, '_> {
             Place::Global(global) => _ = self.emit(Op::StoreGlobal(global), &[value]),
             Place::Undeclared(name) if self.may_be_global(name) => {
                 if !self.is_sloppy() {
-                    self.implicit_global("global_get", name, None);
+                    self.implicit_global("global_get", name);
                 }
-                self.implicit_global("global_set", name, Some(value));
+                self.set_global(name, value);
             }
             Place::Constant(_) if constants::global(name).is_some() && self.is_sloppy() => {}
             Place::Constant(_) if constants::global(name).is_some() => {
@@ -170,19 +183,24 @@ impl<'a> Lowerer<'a, '_> {
                     "Cannot assign to read only property '{name}' {object}"
                 ));
             }
-            Place::Constant(_) => {
-                let problem = Problem::ReplacedGlobal(name.to_owned());
-                self.block_here(problem.at(self.module.file, self.span));
-            }
+
             place => _ = self.read_place(place),
         }
+    }
+
+    /// Whether the program assigns to a package's global, which it then reads from the global object.
+    fn is_replaced(&self, name: &str) -> bool {
+        self.graph.assigned_globals.contains(name)
+            && self.packages.registry.globals.contains_key(name)
     }
 
     /// Whether the program may create a global of this name, which no package supplies.
     pub(super) fn may_be_global(&self, name: &str) -> bool {
         let is_taken =
             COMMONJS_NAMES.contains(&name) || self.packages.registry.missing.contains(name);
-        self.graph.implicit_globals.contains(name) || self.graph.uses_global_object && !is_taken
+        self.graph.implicit_globals.contains(name)
+            || self.is_replaced(name)
+            || self.graph.uses_global_object && !is_taken
     }
 
     fn undeclared(&mut self, name: &str) -> ValueId {
@@ -190,7 +208,7 @@ impl<'a> Lowerer<'a, '_> {
             return self.refuse(Problem::Package(format!("`{name}` is not declared")));
         }
         if self.may_be_global(name) {
-            return self.implicit_global("global_get", name, None);
+            return self.implicit_global("global_get", name);
         }
         let is_commonjs = COMMONJS_NAMES.contains(&name);
         // Code that asks `typeof module` is ready to run as an ES module too.

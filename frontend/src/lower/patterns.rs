@@ -136,12 +136,21 @@ impl<'a> Lowerer<'a, '_> {
         self.fill(pattern, target, value);
     }
 
+    pub(super) fn initialize_pattern(&mut self, pattern: Pattern<'a>, value: &'a Expression<'a>) {
+        let target = self.prepare(pattern);
+        let value = self.value_for(pattern, value);
+        self.fill(pattern, target, value);
+    }
+
     /// An assignment's target is evaluated before the value for it is fetched.
     fn prepare(&mut self, pattern: Pattern<'a>) -> Option<Target<'a>> {
         match pattern {
+            Pattern::Binding(BindingPattern::BindingIdentifier(name)) => {
+                Some(Target::ScopedVar { base: self.with_base(name.span, &name.name)?, name })
+            }
             Pattern::Binding(_) => None,
             Pattern::Assignment(target) => Some(self.target(target.as_simple_assignment_target()?)),
-            Pattern::Shorthand(name) => Some(Target::Name(name)),
+            Pattern::Shorthand(name) => Some(self.name_target(name)),
         }
     }
 

@@ -4,6 +4,8 @@ use morph_nir::{Constant, Op, Test};
 use morph_ssa::ValueId;
 
 use super::Lowerer;
+use super::targets::Target;
+use crate::bindings::Alias;
 
 impl Lowerer<'_, '_> {
     pub(super) fn is_sloppy(&self) -> bool {
@@ -59,14 +61,28 @@ impl Lowerer<'_, '_> {
         self.frame.builder.read(result)
     }
 
-    /// Runs an operation on a property of the global object that sloppy code creates.
-    pub(super) fn implicit_global(
+    pub(super) fn through_alias(
         &mut self,
         operation: &'static str,
-        name: &str,
-        value: Option<ValueId>,
+        alias: Alias,
+        value: ValueId,
     ) -> ValueId {
-        let operands: Vec<_> = [self.string(name)].into_iter().chain(value).collect();
+        let operands = [self.read(alias.arguments), self.number(alias.index), value];
         self.operation(operation, &operands)
+    }
+
+    pub(super) fn global_object(&mut self) -> ValueId {
+        self.package_object("global_object")
+    }
+
+    /// Runs an operation on a property of the global object.
+    pub(super) fn implicit_global(&mut self, operation: &'static str, name: &str) -> ValueId {
+        let key = self.string(name);
+        self.operation(operation, &[key])
+    }
+
+    pub(super) fn set_global(&mut self, name: &str, value: ValueId) {
+        let (object, key) = (self.global_object(), self.string(name));
+        self.write_target(Target::Property { object, key }, value);
     }
 }

@@ -110,9 +110,7 @@ impl<'a> Lowerer<'a, '_> {
             Statement::TSExportAssignment(_) => {
                 _ = self.unsupported(Unsupported::CommonJs, self.span)
             }
-            Statement::WithStatement(_) => {
-                _ = self.unsupported(Unsupported::NonStandard, self.span)
-            }
+            Statement::WithStatement(statement) => self.with_statement(statement),
             Statement::ImportDeclaration(import) => self.check_import(import),
             // What is left runs no code: empty statements, `debugger` and lists of exports.
             _ => {}
@@ -157,10 +155,7 @@ impl<'a> Lowerer<'a, '_> {
             let pattern = Pattern::Binding(&declarator.id);
             self.at(declarator.span, |this| match &declarator.init {
                 Some(value) if this.destructure_literal(pattern, value) => {}
-                Some(value) => {
-                    let value = this.value_for(pattern, value);
-                    this.destructure(pattern, value);
-                }
+                Some(value) => this.initialize_pattern(pattern, value),
                 None => {
                     let Some(name) = declarator.id.get_binding_identifier() else { return };
                     let binding = &this.module.bindings[BindingId::of(name)];

@@ -3,15 +3,16 @@
 use morph_nir::{Access, Constant, KeyId, Op, UnaryOp};
 use morph_ssa::ValueId;
 use oxc_ast::ast::{
-    AssignmentExpression, Expression, IdentifierReference, MemberExpression, PrivateIdentifier,
-    PrivateInExpression, SimpleAssignmentTarget, UpdateExpression, UpdateOperator,
+    AssignmentExpression, BindingIdentifier, Expression, IdentifierReference, MemberExpression,
+    PrivateIdentifier, PrivateInExpression, SimpleAssignmentTarget, UpdateExpression,
+    UpdateOperator,
 };
 use oxc_span::GetSpan;
 
 use super::Lowerer;
 use super::names::Place;
 use super::patterns::Pattern;
-use crate::bindings::{PrivateName, Role};
+use crate::bindings::{BindingId, PrivateName, Role};
 use crate::constants;
 use crate::diagnostic::Unsupported;
 
@@ -19,6 +20,16 @@ use crate::diagnostic::Unsupported;
 #[derive(Clone, Copy)]
 pub enum Target<'a> {
     Name(&'a IdentifierReference<'a>),
+    /// A name inside `with`: a property of `base`, unless that is `undefined`.
+    Scoped {
+        base: ValueId,
+        name: &'a IdentifierReference<'a>,
+    },
+    /// The same for a name that `var` declares there. It is only written.
+    ScopedVar {
+        base: ValueId,
+        name: &'a BindingIdentifier<'a>,
+    },
     Property {
         object: ValueId,
         key: ValueId,
@@ -40,7 +51,8 @@ impl Target<'_> {
     /// The `this` of a call of the target's value.
     pub fn receiver(self) -> Option<ValueId> {
         match self {
-            Self::Name(_) => None,
+            Self::Name(_) | Self::ScopedVar { .. } => None,
+            Self::Scoped { base, .. } => Some(base),
             Self::Property { object, .. } | Self::Private { object, .. } => Some(object),
             Self::Super { this, .. } => Some(this),
         }
@@ -103,11 +115,11 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn target(&mut self, target: &'a SimpleAssignmentTarget<'a>) -> Target<'a> {
         if let SimpleAssignmentTarget::AssignmentTargetIdentifier(name) = target {
-            return Target::Name(name);
+            return self.name_target(name);
         }
         let asserted = target.get_expression().map(Expression::get_inner_expression);
         if let Some(Expression::Identifier(name)) = asserted {
-            return Target::Name(name);
+            return self.name_target(name);
         }
         let member = asserted.and_then(Expression::as_member_expression);
         match member.or(target.as_member_expression()) {
@@ -150,6 +162,13 @@ impl<'a> Lowerer<'a, '_> {
                 let place = this.place(name);
                 this.read_place(place)
             }),
+            Target::Scoped { base, name } => self.by_base(
+                base,
+                &name.name,
+                |this, key| this.read_target(Target::Property { object: base, key }),
+                |this| this.read_target(Target::Name(name)),
+            ),
+            Target::ScopedVar { name, .. } => self.read(BindingId::of(name)),
             Target::Property { object, key } => {
                 self.emit(Op::Get(Access::Ordinary), &[object, key])
             }
@@ -168,9 +187,25 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
+    fn is_prototype_key(&mut self, key: ValueId) -> bool {
+        let wanted = Op::Constant(Constant::Key(self.key("__proto__")));
+        !self.module.is_built_in() && self.frame.builder.body[key].inst == wanted
+    }
+
     pub(super) fn write_target(&mut self, target: Target<'a>, value: ValueId) {
         match target {
             Target::Name(name) => self.at(name.span, |this| this.write_name(name, value)),
+            Target::Scoped { base, name } => {
+                self.write_scoped(base, &name.name, value, |this| this.write_name(name, value));
+            }
+            Target::ScopedVar { base, name } => {
+                self.write_scoped(base, &name.name, value, |this| {
+                    this.store(BindingId::of(name), value)
+                });
+            }
+            Target::Property { object, key } if self.is_prototype_key(key) => {
+                self.operation("assign_prototype", &[object, value]);
+            }
             Target::Property { object, key } => {
                 self.change_property(object, key, |this| {
                     this.set(object, key, value);
@@ -199,7 +234,7 @@ impl<'a> Lowerer<'a, '_> {
     /// The value for a target, which names an anonymous function if the target is a name.
     fn assigned_value(&mut self, target: Target<'a>, value: &'a Expression<'a>) -> ValueId {
         match target {
-            Target::Name(name) => self.named_as(value, &name.name),
+            Target::Name(name) | Target::Scoped { name, .. } => self.named_as(value, &name.name),
             _ => self.expression(value),
         }
     }
@@ -260,20 +295,37 @@ impl<'a> Lowerer<'a, '_> {
         }
         // Only sloppy code can write this.
         if let Expression::Identifier(name) = operand {
-            return match self.place(name) {
-                Place::Undeclared(name) => self.implicit_global("global_delete", name, None),
-                _ => self.boolean(false),
+            return match self.with_base(name.span, &name.name) {
+                Some(base) => self.by_base(
+                    base,
+                    &name.name,
+                    |this, key| this.delete_property(base, key),
+                    |this| this.delete_name(name),
+                ),
+                None => self.delete_name(name),
             };
         }
         self.effect(operand);
         self.boolean(true)
     }
 
+    fn delete_property(&mut self, object: ValueId, key: ValueId) -> ValueId {
+        self.change_property(object, key, |this| this.emit(Op::Delete, &[object, key]))
+    }
+
+    fn delete_name(&mut self, name: &'a IdentifierReference<'a>) -> ValueId {
+        match self.place(name) {
+            Place::Undeclared(_) | Place::Constant(Constant::Static(_)) => {
+                let (object, key) = (self.global_object(), self.string(&name.name));
+                self.delete_property(object, key)
+            }
+            _ => self.boolean(false),
+        }
+    }
+
     fn delete_member(&mut self, member: &'a MemberExpression<'a>) -> ValueId {
         match self.member_target(member) {
-            Target::Property { object, key } => {
-                self.change_property(object, key, |this| this.emit(Op::Delete, &[object, key]))
-            }
+            Target::Property { object, key } => self.delete_property(object, key),
             _ => self.throw_error("throw_reference_error", "Unsupported reference to 'super'"),
         }
     }

@@ -66,6 +66,7 @@ impl<'a> Lowerer<'a, '_> {
             if graph.is_deferred(module) {
                 self.define_deferred();
             } else if !self.has_run() {
+                self.check_links();
                 self.enter_scope(MODULE_SCOPE);
             }
             if module.is_exposed_early {

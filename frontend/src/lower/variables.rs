@@ -140,6 +140,9 @@ impl<'a> Lowerer<'a, '_> {
         if let Some(name) = self.shared_name(&module, id) {
             return self.initialize_variable(name, module.bindings[id].kind, value);
         }
+        if module.interface.global_properties.contains(&id) {
+            return self.set_global(module.bindings[id].name, value);
+        }
         match module.bindings[id].storage {
             Storage::Local => self.fill_slot(id, value),
             Storage::Cell => {
@@ -168,6 +171,9 @@ impl<'a> Lowerer<'a, '_> {
             };
         }
         let binding = &module.bindings[id];
+        if module.interface.global_properties.contains(&id) {
+            return self.implicit_global("global_get", binding.name);
+        }
         let value = match binding.storage {
             Storage::Local => self.slot_value((module.file, id)),
             Storage::Cell => {
@@ -202,6 +208,9 @@ impl<'a> Lowerer<'a, '_> {
         if is_checked {
             self.read(id);
         }
+        if self.module.bindings[id].is_own_name && self.is_sloppy() {
+            return;
+        }
         if self.module.bindings[id].kind == Kind::Const {
             self.throw_type_error("Assignment to constant variable.");
         } else if let Some(name) = self.shared_name(&self.module, id) {
@@ -215,6 +224,7 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn read_hidden(&mut self, span: Span, role: Role) -> ValueId {
         match self.module.bindings.hidden(span, role) {
             Some(binding) => self.read(binding),
+            None if role == Role::This && self.module.is_script() => self.global_object(),
             None if role == Role::This && !self.module.is_es_module() => {
                 self.part(&self.module.clone(), Part::FirstExports)
             }

@@ -42,6 +42,7 @@ pub struct Graph<'a> {
     pub entry: Option<FileId>,
     /// The undeclared names that sloppy code assigns to.
     pub implicit_globals: FxHashSet<&'a str>,
+    pub assigned_globals: FxHashSet<&'a str>,
     pub uses_global_object: bool,
     positions: FxHashMap<FileId, usize>,
     /// By module and request.
@@ -103,6 +104,7 @@ impl<'a> Graph<'a> {
         self.positions.insert(file, self.positions.len());
         self.first_importers.extend(importer.map(|importer| (file, importer)));
         self.implicit_globals.extend(&interface.implicit_globals);
+        self.assigned_globals.extend(&interface.assigned_globals);
         self.uses_global_object |= interface.uses_global_object;
         if origin.format != Format::Module {
             deferred.push(file);
@@ -181,6 +183,11 @@ impl<'a> Graph<'a> {
 
     pub fn demand(&self, module: &Module) -> Option<&Demand<'a>> {
         self.demands.get(&module.file)
+    }
+
+    /// Whether declarations alone lead to it from the entry.
+    pub fn is_declared(&self, module: &Module) -> bool {
+        self.reach(self.entry.into_iter().collect()).contains(&module.file)
     }
 
     pub fn is_deferred(&self, module: &Module) -> bool {

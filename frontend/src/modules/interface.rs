@@ -61,6 +61,12 @@ pub struct Interface<'a> {
     pub has_await: bool,
     /// The undeclared names that sloppy code assigns to.
     pub implicit_globals: Vec<&'a str>,
+    /// The names that it assigns to, undeclared or as members of the global object.
+    pub assigned_globals: Vec<&'a str>,
+    /// A script's variables and functions that some code could find on the global object.
+    pub global_properties: Vec<BindingId>,
+    /// Whether it spells the name of `arguments.callee`.
+    pub names_callee: bool,
 }
 
 /// The names that a declaration binds.

@@ -75,8 +75,8 @@ impl<'a> Loader<'a, '_> {
         }
         let format = match parsed.syntax.source_type {
             _ if is_json(&path) => Format::Json,
-            language if language.is_commonjs() => Format::CommonJs,
-            _ => Format::Module,
+            language if language.is_module() => Format::Module,
+            _ => Format::CommonJs,
         };
         let (file, origin) = (parsed.file, Origin { path, format });
         let mut dependencies = vec![None; parsed.interface.requests.len()];
@@ -146,7 +146,11 @@ impl<'a> Loader<'a, '_> {
         let Some(language) = language else {
             return parse_json(self.allocator, self.program, shown, text);
         };
-        let language = language.with_commonjs(!self.files.is_declared_module(path));
+        let language = if mention.is_none() && self.files.entry_is_script() {
+            language.with_script(true)
+        } else {
+            language.with_module(true).with_commonjs(!self.files.is_declared_module(path))
+        };
         parse(self.allocator, self.program, shown, text, language)
     }
 }

@@ -81,6 +81,11 @@ impl<'a> Module<'a> {
         self.origin.format == Format::Module
     }
 
+    /// A global script is CommonJS with another `this`, and with variables on the global object.
+    pub fn is_script(&self) -> bool {
+        self.syntax.source_type.is_script()
+    }
+
     /// Whether the code at `span` runs in sloppy mode.
     pub fn is_sloppy(&self, span: oxc_span::Span) -> bool {
         let strict = &self.interface.strict_code;

@@ -58,6 +58,9 @@ pub fn parse<'a>(
         Parser::new(allocator, text, language).with_options(options).parse()
     };
     let as_module = || analyse(allocator, file, read_as(language.with_module(true)));
+    if language.is_script() {
+        return analyse(allocator, file, read_as(language));
+    }
     if !language.is_commonjs() {
         return as_module();
     }

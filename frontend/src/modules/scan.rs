@@ -2,7 +2,7 @@
 
 use oxc_ast::ast::*;
 use oxc_ast_visit::{VisitJs, walk_js};
-use oxc_semantic::{ScopeFlags, Scoping};
+use oxc_semantic::{ScopeFlags, Scoping, SymbolFlags};
 use oxc_span::{GetSpan, Span};
 
 use super::Parsed;
@@ -15,11 +15,21 @@ pub const GLOBAL_OBJECT_NAMES: [&str; 2] = ["globalThis", "global"];
 
 pub fn scan(parsed: &mut Parsed) {
     let Parsed { syntax, scoping, interface, .. } = parsed;
-    let is_strict = !syntax.source_type.is_commonjs() || syntax.has_use_strict_directive();
     interface.requirers = requirers(syntax, scoping, interface);
-    let mut scanner = Scanner { scoping, interface, is_in_strict_code: false, depth: 0 };
+    let is_strict = syntax.source_type.is_module() || syntax.has_use_strict_directive();
+    let mut scanner = Scanner {
+        scoping,
+        interface,
+        is_in_strict_code: false,
+        depth: 0,
+        is_this_global: syntax.source_type.is_script(),
+        sloppy_members: Vec::new(),
+    };
     let everything = Span::new(0, u32::MAX);
     scanner.code(everything, is_strict, |this| this.visit_program(syntax));
+    if syntax.source_type.is_script() {
+        scanner.share_variables();
+    }
 }
 
 struct Scanner<'a, 's> {
@@ -28,6 +38,9 @@ struct Scanner<'a, 's> {
     is_in_strict_code: bool,
     /// How many functions enclose the code.
     depth: u32,
+    is_this_global: bool,
+    /// The names that sloppy code reads or writes on `this`, which may be the global object.
+    sloppy_members: Vec<&'a str>,
 }
 
 impl<'a> Scanner<'a, '_> {
@@ -45,6 +58,37 @@ impl<'a> Scanner<'a, '_> {
         self.depth += 1;
         walk(self);
         self.depth -= 1;
+    }
+
+    fn with_own_this(&mut self, walk: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.is_this_global, false);
+        walk(self);
+        self.is_this_global = outer;
+    }
+
+    fn share_variables(&mut self) {
+        for (name, &symbol) in self.scoping.get_bindings(self.scoping.root_scope_id()) {
+            let flags = self.scoping.symbol_flags(symbol);
+            let is_var =
+                flags.intersects(SymbolFlags::FunctionScopedVariable | SymbolFlags::Function);
+            let is_seen =
+                self.interface.uses_global_object || self.sloppy_members.contains(&name.as_str());
+            if is_var && is_seen {
+                self.interface.global_properties.push(BindingId::of_symbol(symbol));
+            }
+        }
+        self.interface.global_properties.sort();
+        self.interface.implicit_globals.append(&mut self.sloppy_members);
+    }
+
+    fn is_global_object(&self, value: &Expression) -> bool {
+        match value.get_inner_expression() {
+            Expression::ThisExpression(_) => self.is_this_global,
+            Expression::Identifier(name) => {
+                GLOBAL_OBJECT_NAMES.contains(&name.name.as_str()) && self.is_undeclared(name)
+            }
+            _ => false,
+        }
     }
 
     fn is_undeclared(&self, name: &IdentifierReference) -> bool {
@@ -121,15 +165,45 @@ impl<'a> VisitJs<'a> for Scanner<'a, '_> {
             self.interface.uses_global_object = true;
         }
         let is_write = self.scoping.get_reference(reference).is_write();
-        if is_write && !self.is_in_strict_code && self.is_undeclared(it) {
-            self.interface.implicit_globals.push(it.name.as_str());
+        if is_write && self.is_undeclared(it) {
+            self.interface.assigned_globals.push(it.name.as_str());
+            if !self.is_in_strict_code {
+                self.interface.implicit_globals.push(it.name.as_str());
+            }
         }
+    }
+
+    fn visit_this_expression(&mut self, _: &ThisExpression) {
+        self.interface.uses_global_object |= self.is_this_global;
+    }
+
+    fn visit_string_literal(&mut self, it: &StringLiteral<'a>) {
+        self.interface.names_callee |= it.value == "callee";
+    }
+
+    fn visit_static_member_expression(&mut self, it: &StaticMemberExpression<'a>) {
+        self.interface.names_callee |= it.property.name == "callee";
+        if !self.is_in_strict_code && matches!(it.object, Expression::ThisExpression(_)) {
+            self.sloppy_members.push(it.property.name.as_str());
+        }
+        self.visit_expression(&it.object);
+    }
+
+    fn visit_assignment_expression(&mut self, it: &AssignmentExpression<'a>) {
+        if let AssignmentTarget::StaticMemberExpression(member) = &it.left
+            && self.is_global_object(&member.object)
+        {
+            self.interface.assigned_globals.push(member.property.name.as_str());
+        }
+        walk_js::walk_assignment_expression(self, it);
     }
 
     fn visit_function(&mut self, it: &Function<'a>, flags: ScopeFlags) {
         let is_strict = it.has_use_strict_directive();
         self.code(it.span, is_strict, |this| {
-            this.in_function(|this| walk_js::walk_function(this, it, flags));
+            this.with_own_this(|this| {
+                this.in_function(|this| walk_js::walk_function(this, it, flags));
+            });
         });
     }
 
@@ -143,6 +217,10 @@ impl<'a> VisitJs<'a> for Scanner<'a, '_> {
     fn visit_decorator(&mut self, it: &Decorator<'a>) {
         self.interface.first_decorator.get_or_insert(it.span);
         walk_js::walk_decorator(self, it);
+    }
+
+    fn visit_class_body(&mut self, it: &ClassBody<'a>) {
+        self.with_own_this(|this| walk_js::walk_class_body(this, it));
     }
 
     fn visit_class(&mut self, it: &Class<'a>) {

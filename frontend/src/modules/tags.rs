@@ -20,6 +20,13 @@ pub struct Tags<'a> {
     pub enumerable_statics: bool,
     /// The function is analysed once for all its callers.
     pub shared: bool,
+    /// The class's prototype has no `constructor`.
+    pub anonymous: bool,
+    /// The class's prototype is a function that does nothing.
+    pub callable_prototype: bool,
+    /// The member exists only in a program whose text has its name.
+    pub if_named: bool,
+    pub attributes: Option<u8>,
     pub name: Option<&'a str>,
     pub length: Option<u32>,
 }
@@ -49,6 +56,12 @@ impl<'a> Documentation<'a> {
                     "@globals" => tags.globals = true,
                     "@shared" => tags.shared = true,
                     "@sharedFile" => shares_all = true,
+                    "@anonymous" => tags.anonymous = true,
+                    "@callablePrototype" => tags.callable_prototype = true,
+                    "@ifNamed" => tags.if_named = true,
+                    "@attributes" => {
+                        tags.attributes = words.next().and_then(|bits| bits.parse().ok())
+                    }
                     "@name" => tags.name = Some(words.next().unwrap_or_default()),
                     "@length" => tags.length = words.next().and_then(|count| count.parse().ok()),
                     _ => {}

@@ -38,6 +38,8 @@ type Outcome<T> = Result<T, Diagnostic>;
 pub struct Packages<'a> {
     allocator: &'a Allocator,
     pub registry: &'a Registry,
+    /// The sources of the program, if all of them are known.
+    pub program_texts: Option<Vec<Rc<str>>>,
     /// By index into the registry's sources.
     modules: FxHashMap<usize, Outcome<Rc<Module<'a>>>>,
     paths: FxHashMap<FileId, &'a str>,
@@ -66,6 +68,7 @@ impl<'a> Packages<'a> {
         Self {
             allocator,
             registry,
+            program_texts: None,
             modules: FxHashMap::default(),
             paths: FxHashMap::default(),
             declarations: FxHashMap::default(),

@@ -138,6 +138,7 @@ impl<'a> Source<'a, Origin<'a>> {
     fn link(&self) -> Option<(&'static str, StaticId, u8)> {
         match self.syntax {
             Origin::Class { prototype, .. } => Some(("prototype", prototype, 0)),
+            Origin::Prototype { tags, .. } if tags.anonymous => None,
             Origin::Prototype { constructor, .. } => {
                 Some(("constructor", constructor, attribute::METHOD))
             }
@@ -234,6 +235,14 @@ impl<'a> Evaluator<'a, '_> {
             self.callable(module, FunctionSyntax::constructor(class, tags.callable), naming);
         let origin = Origin::Prototype { class, constructor, tags };
         let prototype = self.new_static(module, format!("{label}.prototype"), origin);
+        if tags.callable_prototype {
+            let (syntax, name) =
+                (FunctionSyntax::empty(class.body.span), self.program.keys.string(""));
+            let function =
+                self.program.functions.alloc(syntax.declaration(module.file, name, true));
+            self.packages.functions.insert(function, Source { module: module.clone(), syntax });
+            self.program.statics[prototype].function = Some(function);
+        }
         let syntax = Origin::Class { class, prototype, is_enumerable: tags.enumerable_statics };
         let origin = Source { module: module.clone(), syntax };
         self.packages.origins.insert(constructor, origin);
@@ -353,6 +362,12 @@ impl<'a> Evaluator<'a, '_> {
         self.operation_value(anchor.operation())
     }
 
+    fn is_named(&self, key: &PropertyKey) -> bool {
+        let name = key.static_name().unwrap_or_default();
+        let texts = self.packages.program_texts.as_ref();
+        texts.is_none_or(|texts| texts.iter().any(|text| text.contains(&*name)))
+    }
+
     /// Gives an object its prototype and its members.
     pub(super) fn fill(&mut self, object: StaticId) -> Outcome<()> {
         let source = self.packages.origins[&object].clone();
@@ -368,7 +383,12 @@ impl<'a> Evaluator<'a, '_> {
             members
                 .push((brand, StaticMember::Data { value: Constant::Bool(true), attributes: 0 }));
         }
-        for member in source.members() {
+        for mut member in source.members() {
+            let tags = source.module.tags(member.span);
+            if tags.if_named && !self.is_named(member.key) {
+                continue;
+            }
+            member.attributes = tags.attributes.unwrap_or(member.attributes);
             let key = self.member_key(&source.module, member.key)?;
             let value = self.member_value(&source.module, object, key, member)?;
             add_member(&mut members, key, member, value);

@@ -32,7 +32,6 @@ fn each_unsupported_construct_is_refused_where_it_stands() {
         ("import(name)", "E0205 import(name)"),
         ("import.meta.resolve", "E0301 import.meta.resolve"),
         ("require('fs')", "E0210 require"),
-        ("Object = 1", "E0302 Object"),
     ] {
         assert_eq!(blockers(lower(text)), [expected], "{text}");
     }

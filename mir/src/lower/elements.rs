@@ -38,11 +38,11 @@ fn stored_as(elements: Elements) -> Stored {
         Elements::Int8 => Stored::I8,
         Elements::Uint8 | Elements::Uint8Clamped => Stored::U8,
         Elements::Int16 => Stored::I16,
-        Elements::Uint16 => Stored::U16,
+        Elements::Uint16 | Elements::Float16 => Stored::U16,
         Elements::Int | Elements::Int32 | Elements::Uint32 => Stored::I32,
         Elements::Float32 => Stored::F32,
         Elements::Float | Elements::Float64 => Stored::F64,
-        Elements::Value => Stored::Value,
+        Elements::Value | Elements::BigInt64 | Elements::BigUint64 => Stored::Value,
     }
 }
 
@@ -73,6 +73,7 @@ impl FunctionLowering<'_, '_> {
         let is_plain = |site: &SiteId| {
             facts.sites[*site].kind == Kind::Array
                 && !facts.sites[*site].is(excluded | SiteFlags::OPAQUE)
+                && !facts.may_inherit_elements(*site)
         };
         let each: Vec<Arrays> =
             facts.sites_of(receiver.ty).filter(is_plain).map(|site| self.arrays_of(site)).collect();
@@ -84,7 +85,9 @@ impl FunctionLowering<'_, '_> {
         self.dispatch(receiver, |_, part| {
             let action = match part {
                 Part::Site(site) if is_plain(&site) => Indexed::Array(merged?),
-                Part::Site(site) => Indexed::Typed(facts.sites[site].typed?),
+                Part::Site(site) => {
+                    Indexed::Typed(facts.sites[site].typed.filter(|typed| !typed.is_encoded())?)
+                }
                 Part::String => Indexed::String,
                 Part::Number => return None,
             };

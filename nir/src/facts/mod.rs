@@ -111,6 +111,8 @@ pub struct Facts {
     /// Whether a property of a `Dynamic` value is read by a computed name, which may be that of a
     /// built-in that was not linked.
     pub reads_computed_names: bool,
+    /// Whether the program changes a prototype that all arrays have.
+    pub(crate) changes_array_prototypes: bool,
     /// Whether the program can make a cycle of references.
     pub has_cycles: bool,
     /// Whether these are the facts of one piece of a program that is still growing.

@@ -163,6 +163,43 @@ impl Facts {
         Resolution::Unknown
     }
 
+    /// Whether an array's prototypes are worth searching for elements. A REPL's never are.
+    pub(crate) fn has_unusual_prototypes(&self, array: SiteId) -> bool {
+        !self.is_open
+            && (self.changes_array_prototypes || self.sites[array].is(SiteFlags::RESHAPED))
+    }
+
+    /// Whether an element that an array lacks may be found on one of its prototypes.
+    pub fn may_inherit_elements(&self, array: SiteId) -> bool {
+        if !self.has_unusual_prototypes(array) {
+            return false;
+        }
+        let mut chain = vec![array];
+        let mut next = 0;
+        while let Some(&heir) = chain.get(next) {
+            next += 1;
+            let prototype = self.cell(self.sites[heir].prototype);
+            if prototype.may_be(Kinds::DYNAMIC)
+                || self.sites_of(prototype).any(|site| self.may_own_elements(site))
+            {
+                return true;
+            }
+            let fresh: Vec<_> =
+                self.sites_of(prototype).filter(|site| !chain.contains(site)).collect();
+            chain.extend(fresh);
+        }
+        false
+    }
+
+    fn may_own_elements(&self, site: SiteId) -> bool {
+        let site = &self.sites[site];
+        let classes = [Name::Elements, Name::OtherStrings];
+        let mut properties = classes.iter().filter_map(|name| site.properties.get(name));
+        site.is(SiteFlags::OPAQUE)
+            || site.typed.is_some()
+            || properties.any(|it| it.accessors.is_some() || !self.cell(it.value).is_never())
+    }
+
     /// Whether all of the site's objects inherit from the object `prototype`, or none does.
     pub fn inherits(&self, site: SiteId, prototype: Type) -> Option<bool> {
         if prototype.may_be(Kinds::DYNAMIC) {

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 
 use super::Analysis;
 use super::lookup::Selector;
-use crate::KeyId;
 use crate::facts::{CellId, Name, SiteFlags, SiteId, Type};
+use crate::{Constant, KeyId, StaticMember};
 
 #[derive(Default)]
 pub(super) struct Exposure {
@@ -100,8 +100,13 @@ impl Analysis<'_> {
 
     /// Notes that the program changes an object. For a package's, that rules out the runtime's check.
     pub(super) fn modify(&mut self, site: SiteId) {
-        if self.facts.sites[site].declaration.is_some() {
-            self.mark(site, SiteFlags::MODIFIED);
+        if let Some(declaration) = self.facts.sites[site].declaration {
+            let is_it = |anchor| self.program.anchor(anchor) == Constant::Static(declaration);
+            let is_above_arrays = is_it(Anchor::ArrayPrototype) || is_it(Anchor::ObjectPrototype);
+            if self.mark(site, SiteFlags::MODIFIED) && is_above_arrays {
+                self.facts.changes_array_prototypes = true;
+                self.wake_readers(self.array_prototypes_signal);
+            }
             if self.facts.sites[site].is(SiteFlags::EXPOSED) {
                 self.mark(site, SiteFlags::OPAQUE);
             }
@@ -113,6 +118,17 @@ impl Analysis<'_> {
         self.expose(ty);
         for site in self.facts.sites_of(ty) {
             self.modify(site);
+            // Reflection gives out getters and setters only as `Dynamic` values.
+            let members = self.facts.sites[site]
+                .declaration
+                .map(|id| self.program.statics[id].members.clone());
+            for (_, member) in members.unwrap_or_default() {
+                let StaticMember::Accessor { getter, setter, .. } = member else { continue };
+                for function in getter.into_iter().chain(setter) {
+                    let ty = self.constant(Constant::Static(function));
+                    self.facts.sites_of(ty).for_each(|site| self.modify(site));
+                }
+            }
         }
         self.read_dynamically(Selector::AnyString);
     }

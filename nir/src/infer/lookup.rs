@@ -65,16 +65,21 @@ impl Found {
     }
 }
 
-fn typed_element(elements: Elements) -> Number {
-    match elements {
+fn typed_element(elements: Elements) -> Type {
+    Type::number(match elements {
+        Elements::BigInt64 | Elements::BigUint64 => return Type::of(Kinds::BIGINT),
         Elements::Int8 => Number::integers(-128.0, 127.0),
         Elements::Uint8 | Elements::Uint8Clamped => Number::integers(0.0, 255.0),
         Elements::Int16 => Number::integers(-32768.0, 32767.0),
         Elements::Uint16 => Number::integers(0.0, 65535.0),
         Elements::Int | Elements::Int32 => Number::INT32,
         Elements::Uint32 => Number::UINT32,
-        Elements::Float | Elements::Float32 | Elements::Float64 | Elements::Value => Number::ANY,
-    }
+        Elements::Float
+        | Elements::Float32
+        | Elements::Float64
+        | Elements::Value
+        | Elements::Float16 => Number::ANY,
+    })
 }
 
 impl Analysis<'_> {
@@ -178,10 +183,29 @@ impl Analysis<'_> {
         let certain =
             !implied.is_never() || (hits(names.prototype) && site.function.is_some_and(is_lazy));
         if let (Some(elements), Selector::Numeric | Selector::AnyString) = (site.typed, selector) {
-            implied.number = implied.number.join(typed_element(elements));
+            implied = self.join(implied, typed_element(elements));
         }
         found.values = self.join(found.values, implied);
         certain && selector != Selector::AnyString
+    }
+
+    fn collect_inherited_elements(&mut self, array: SiteId, found: &mut Found) {
+        self.read(self.array_prototypes_signal);
+        // An array that is itself a prototype may lead back to the first.
+        if !self.facts.has_unusual_prototypes(array) || self.inheriting.contains(&array) {
+            return;
+        }
+        self.inheriting.push(array);
+        let prototype = self.read(self.facts.sites[array].prototype);
+        found.unknown |= prototype.may_be(Kinds::DYNAMIC);
+        for parent in self.facts.sites_of(prototype) {
+            let inherited = self.search(parent, Selector::Numeric, Access::Ordinary);
+            found.values = self.join(found.values, inherited.values);
+            found.getters = self.join(found.getters, inherited.getters);
+            found.setters = self.join(found.setters, inherited.setters);
+            found.unknown |= inherited.unknown;
+        }
+        self.inheriting.pop();
     }
 
     /// Searches one site, and says whether the search is certain to end there.
@@ -216,9 +240,12 @@ impl Analysis<'_> {
                         !removable || attributes & attribute::CONFIGURABLE == 0
                     })
             }
-            // Elements are never inherited through an array: a hole reads as `undefined`.
+
             Selector::Numeric if matches!(kind, Kind::Array | Kind::TypedArray) => {
                 found.absent |= access != Access::InBounds || flags.contains(SiteFlags::HOLEY);
+                if kind == Kind::Array {
+                    self.collect_inherited_elements(site, found);
+                }
                 true
             }
             _ => false,
@@ -405,9 +432,7 @@ impl Analysis<'_> {
         self.read(self.facts.sites[site].names_signal);
         let mut properties = Vec::new();
         properties.extend(
-            self.facts.sites[site]
-                .typed
-                .map(|typed| (Name::Elements, Type::number(typed_element(typed)))),
+            self.facts.sites[site].typed.map(|typed| (Name::Elements, typed_element(typed))),
         );
         for (name, property) in self.facts.sites[site].properties.clone() {
             let is_hidden = match name {

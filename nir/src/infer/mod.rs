@@ -111,6 +111,10 @@ struct Analysis<'a> {
     /// How often cells have been read, which is where the time goes.
     reads: u64,
     thrown: CellId,
+    /// Its readers wake when `Facts::changes_array_prototypes` becomes true.
+    array_prototypes_signal: CellId,
+    /// The arrays whose prototypes are being searched for elements.
+    inheriting: Vec<SiteId>,
     heap: heap::Heap,
     contexts: calls::Contexts,
     exposure: exposure::Exposure,
@@ -159,12 +163,15 @@ fn analyze_world(
         widened_at: None,
         reads: 0,
         thrown: CellId(0),
+        array_prototypes_signal: CellId(0),
+        inheriting: Vec::new(),
         heap: heap::Heap::default(),
         contexts: calls::Contexts::default(),
         exposure: exposure::Exposure::default(),
         failure: None,
     };
     analysis.thrown = analysis.new_cell();
+    analysis.array_prototypes_signal = analysis.new_cell();
     match opening {
         Some(opening) => analysis.start_piece(opening.root),
         None => analysis.start_program(),

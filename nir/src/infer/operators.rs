@@ -131,7 +131,9 @@ impl Analysis<'_> {
     /// The `prototype` that `instanceof` looks for, unless it may run code or throw.
     pub(super) fn instance_prototype(&mut self, class: Type, value: Type) -> Option<Type> {
         let symbol = self.anchor(Anchor::HasInstanceSymbol);
-        let custom = self.get(class.objects(), symbol, Access::Ordinary, None);
+        let methods = self.get(class.objects(), symbol, Access::Ordinary, None);
+        let standard = self.anchor(Anchor::HasInstance);
+        let custom = self.facts.unequal_part(methods, standard).without(Kinds::UNDEFINED);
         self.call_through_entry(custom, class.objects(), &[value]);
         let prototype = self.get_by(
             class.objects(),
@@ -140,7 +142,7 @@ impl Analysis<'_> {
             None,
         );
         let is_function = |site: SiteId| self.facts.sites[site].kind == Kind::Function;
-        let is_plain = custom == Type::UNDEFINED
+        let is_plain = custom.is_never()
             && class == class.objects()
             && self.facts.sites_of(class).all(is_function)
             && prototype == prototype.objects();

@@ -147,11 +147,15 @@ pub enum Elements {
     Uint32,
     Float32,
     Float64,
+    /// From here on, only the runtime reads and writes them.
+    Float16,
+    BigInt64,
+    BigUint64,
 }
 
 impl Elements {
     /// The element types of typed arrays, in the order in which packages number them.
-    pub const TYPED: [Self; 9] = [
+    pub const TYPED: [Self; 12] = [
         Self::Int8,
         Self::Uint8,
         Self::Uint8Clamped,
@@ -161,14 +165,21 @@ impl Elements {
         Self::Uint32,
         Self::Float32,
         Self::Float64,
+        Self::Float16,
+        Self::BigInt64,
+        Self::BigUint64,
     ];
+
+    pub const fn is_encoded(self) -> bool {
+        self as u8 >= Self::Float16 as u8
+    }
 
     pub const fn size(self) -> u32 {
         match self {
             Self::Int8 | Self::Uint8 | Self::Uint8Clamped => 1,
-            Self::Int16 | Self::Uint16 => 2,
+            Self::Int16 | Self::Uint16 | Self::Float16 => 2,
             Self::Int | Self::Int32 | Self::Uint32 | Self::Float32 => 4,
-            Self::Float | Self::Value | Self::Float64 => 8,
+            Self::Float | Self::Value | Self::Float64 | Self::BigInt64 | Self::BigUint64 => 8,
         }
     }
 }
@@ -298,6 +309,8 @@ anchors! {
     SyntaxErrorPrototype = "syntax_error_prototype",
     ReferenceErrorPrototype = "reference_error_prototype",
     HasInstanceSymbol = "has_instance_symbol",
+    /// The method under that symbol which all functions inherit.
+    HasInstance = "has_instance",
     ToStringTagSymbol = "to_string_tag_symbol",
     /// `(object, hint: "default" | "number" | "string") => primitive`.
     ToPrimitive = "to_primitive",

@@ -4,6 +4,7 @@
 extern crate alloc;
 
 mod array;
+mod encoded;
 mod reflection;
 mod symbol;
 mod table;
@@ -15,6 +16,7 @@ pub use table::Table;
 /// Every C symbol of this crate, re-exported flat: `runtime/signatures` checks them against the manifests.
 pub mod exports {
     pub use crate::array::*;
+    pub use crate::encoded::morph_view_install_codec;
     pub use crate::reflection::*;
     pub use crate::symbol::*;
     pub use crate::table::symbols::*;

@@ -150,3 +150,8 @@ pub extern "C" fn morph_reflect_construct(callee: Value, new_target: Value, list
     let arguments: Vec<Value> = (0..list.dense()).map(|index| list.dense_element(index)).collect();
     function::construct(callee, new_target, &arguments).unwrap_or_default()
 }
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_is_numeric_key(key: Value) -> bool {
+    object::is_numeric_key(key)
+}

@@ -3,10 +3,12 @@
 use core::{ptr, slice};
 
 use morph_abi::Elements;
-use morph_core::{Array, Owned, Value, typed_array};
+use morph_core::{Array, Global, Owned, Value, typed_array};
+
+use crate::encoded::{float_to_half, half_to_float};
 
 /// `T` is the view's element type, or a byte. The borrow must end before compiled code runs.
-fn content<'a, T>(view: Array) -> &'a mut [T] {
+pub(crate) fn content<'a, T>(view: Array) -> &'a mut [T] {
     let size = view.dense() as usize * view.elements().size() as usize;
     // SAFETY: the view covers this many initialised bytes, aligned for its element type.
     unsafe { slice::from_raw_parts_mut(view.data().cast(), size / size_of::<T>()) }
@@ -26,11 +28,40 @@ pub extern "C" fn morph_buffer_length(bytes: Value) -> f64 {
     typed_array::bytes(bytes).len() as f64
 }
 
-/// The two buffers are distinct.
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_buffer_resize(bytes: Value, length: f64) {
+    let old_length = typed_array::bytes(bytes).len();
+    typed_array::resize(bytes, length as usize);
+    typed_array::bytes(bytes).get_mut(old_length..).unwrap_or_default().fill(0);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_buffer_detach(bytes: Value) {
+    typed_array::detach(bytes);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_buffer_is_detached(bytes: Value) -> bool {
+    typed_array::is_detached(bytes)
+}
+
+/// The two buffers are distinct. What lies beyond the end of either is left out.
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_buffer_copy(target: Value, source: Value, from: f64, count: f64) {
-    let copied = &typed_array::bytes(source)[from as usize..][..count as usize];
-    typed_array::bytes(target)[..copied.len()].copy_from_slice(copied);
+    let (target, source) = (typed_array::bytes(target), typed_array::bytes(source));
+    let source = source.get(from as usize..).unwrap_or_default();
+    let count = (count as usize).min(source.len()).min(target.len());
+    target[..count].copy_from_slice(&source[..count]);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_view_track_length(view: Value) {
+    typed_array::track_length(view);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_view_is_in_bounds(view: Value) -> bool {
+    typed_array::fitting_length(view).is_some()
 }
 
 #[unsafe(no_mangle)]
@@ -50,8 +81,7 @@ pub extern "C" fn morph_view_element_size(view: Value) -> i32 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_view_element_type(view: Value) -> i32 {
-    let elements = Array::of(view).elements();
-    Elements::TYPED.iter().position(|&typed| typed == elements).unwrap_or_default() as i32
+    Array::of(view).elements() as i32 - Elements::TYPED[0] as i32
 }
 
 #[unsafe(no_mangle)]
@@ -66,8 +96,11 @@ pub extern "C" fn morph_view_copy(
     if target.elements() != source.elements() {
         return false;
     }
-    debug_assert!(to + count <= target.dense().into() && from + count <= source.dense().into());
-    // SAFETY: the caller keeps both ranges within their views, and `copy` lets them overlap.
+    let count = count.min(f64::from(target.dense()) - to).min(f64::from(source.dense()) - from);
+    if count <= 0.0 {
+        return true;
+    }
+    // SAFETY: both ranges lie within their views, and `copy` lets them overlap.
     unsafe {
         let start = source.data().add(byte_position(source, from));
         ptr::copy(
@@ -117,6 +150,10 @@ pub extern "C" fn morph_view_sort(view: Value) {
             numbers.iter_mut().filter(|number| number.is_nan()).for_each(|nan| *nan = nan.abs());
             numbers.sort_unstable_by(f64::total_cmp);
         }
+        Elements::Float16 => content::<u16>(view)
+            .sort_unstable_by(|&left, &right| half_to_float(left).total_cmp(&half_to_float(right))),
+        Elements::BigInt64 => content::<i64>(view).sort_unstable(),
+        Elements::BigUint64 => content::<u64>(view).sort_unstable(),
         Elements::Int | Elements::Float | Elements::Value => {}
     }
 }
@@ -134,6 +171,7 @@ pub extern "C" fn morph_buffer_read(
     let bits = if is_little { stored.rev().fold(0, append) } else { stored.fold(0, append) };
     let number = match (is_float, size) {
         (false, _) => bits as f64,
+        (true, 2) => half_to_float(bits as u16),
         (true, 4) => f32::from_bits(bits as u32).into(),
         (true, _) => f64::from_bits(bits),
     };
@@ -152,6 +190,7 @@ pub extern "C" fn morph_buffer_write(
 ) {
     let bits = match (is_float, size) {
         (false, _) => morph_core::number::to_int32(number) as u64,
+        (true, 2) => float_to_half(number).into(),
         (true, 4) => (number as f32).to_bits().into(),
         (true, _) => number.to_bits(),
     };
@@ -160,4 +199,17 @@ pub extern "C" fn morph_buffer_write(
     if !is_little {
         stored.reverse();
     }
+}
+
+/// The built-in class of each element type that the program has used. They are static objects.
+static CLASSES: Global<[Value; Elements::TYPED.len()]> = Global::new([Value::UNDEFINED; _]);
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_view_set_class(view: Value, class: Value) {
+    CLASSES.borrow_mut()[morph_view_element_type(view) as usize] = class;
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_view_class(view: Value) -> Owned {
+    CLASSES.borrow_mut()[morph_view_element_type(view) as usize].owned()
 }

@@ -39,9 +39,9 @@ pub use crate::object::shape::morph_birth_word;
 pub use crate::operators::{
     morph_add, morph_bit_and, morph_bit_not, morph_bit_or, morph_bit_xor, morph_decrement,
     morph_divide, morph_greater, morph_greater_or_equal, morph_increment, morph_instance_of,
-    morph_less, morph_less_or_equal, morph_loose_equal, morph_multiply, morph_negate, morph_power,
-    morph_remainder, morph_shift_left, morph_shift_right, morph_shift_right_unsigned,
-    morph_strict_equal, morph_subtract, morph_type_of,
+    morph_less, morph_less_or_equal, morph_loose_equal, morph_multiply, morph_negate,
+    morph_ordinary_instance_of, morph_power, morph_remainder, morph_shift_left, morph_shift_right,
+    morph_shift_right_unsigned, morph_strict_equal, morph_subtract, morph_type_of,
 };
 pub use crate::program::morph_start;
 pub use crate::release::{morph_duplicate, morph_free, morph_release, morph_retain};

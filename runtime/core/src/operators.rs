@@ -211,6 +211,9 @@ pub fn instance_of(value: Value, class: Value) -> Result<bool> {
     let has_instance = program::anchor(Anchor::HasInstanceSymbol);
     if has_instance.is_symbol() {
         let method = get_keyed(class, Key::named(has_instance), class)?;
+        if *method == program::anchor(Anchor::HasInstance) && class.is_function() {
+            return ordinary_instance_of(value, class);
+        }
         if !method.is_nullish() {
             return Ok(truthy(*function::call(*method, class, &[value])?));
         }
@@ -218,6 +221,10 @@ pub fn instance_of(value: Value, class: Value) -> Result<bool> {
     if !class.is_function() {
         return Err(throw_type_error(&[&"Right-hand side of 'instanceof' is not callable"]));
     }
+    ordinary_instance_of(value, class)
+}
+
+fn ordinary_instance_of(value: Value, class: Value) -> Result<bool> {
     if !value.is_object() {
         return Ok(false);
     }
@@ -228,6 +235,10 @@ pub fn instance_of(value: Value, class: Value) -> Result<bool> {
         None => get_keyed(class, key, class)?,
     };
     if !prototype.is_object() {
+        if let Some(target) = object::private_slot(class, "#[[BoundTargetFunction]]") {
+            program::check_stack()?;
+            return instance_of(value, target);
+        }
         return Err(throw_type_error(&[
             &"Function has non-object prototype '",
             &*prototype,
@@ -319,4 +330,9 @@ pub extern "C" fn morph_type_of(value: Value) -> Owned {
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_instance_of(value: Value, class: Value) -> bool {
     instance_of(value, class).unwrap_or_default()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_ordinary_instance_of(value: Value, class: Value) -> bool {
+    class.is_function() && ordinary_instance_of(value, class).unwrap_or_default()
 }

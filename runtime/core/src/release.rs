@@ -152,6 +152,8 @@ pub(crate) fn free_shell(cell: Value) {
             let shape = Shape::of(cell);
             if shape.kind == Kind::Array {
                 Array::of(cell).free_block();
+            } else if shape.kind == Kind::TypedArray {
+                typed_array::unlink(cell);
             }
             storage::free_extra(cell, shape);
             heap::free_cell(cell, shape.size as usize > heap::MAX_SMALL);

@@ -99,7 +99,7 @@ impl Inspector {
     fn elements(&mut self, list: Array) -> Result<Vec<Builder>> {
         let sparse =
             if list.is_sparse() { list.present_indices(0, list.len()) } else { Vec::new() };
-        let dense = (0..list.dense()).filter(|&index| !list.dense_element(index).is_hole());
+        let dense = (0..list.dense()).filter(|&index| list.has_dense(index));
         let mut entries = Vec::new();
         let mut next = 0;
         for index in dense.chain(sparse).chain([list.len()]) {

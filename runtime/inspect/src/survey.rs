@@ -157,7 +157,10 @@ fn typed_array_name(elements: Elements) -> &'static str {
         Elements::Uint16 => "Uint16Array",
         Elements::Int32 | Elements::Int => "Int32Array",
         Elements::Uint32 => "Uint32Array",
+        Elements::Float16 => "Float16Array",
         Elements::Float32 => "Float32Array",
+        Elements::BigInt64 => "BigInt64Array",
+        Elements::BigUint64 => "BigUint64Array",
         Elements::Float64 | Elements::Float | Elements::Value => "Float64Array",
     }
 }

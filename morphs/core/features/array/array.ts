@@ -2,6 +2,7 @@ import {
   append,
   argumentCount,
   call,
+  define,
   elementAt,
   hasElement,
   isArray,
@@ -14,34 +15,44 @@ import {
 import {
   morph_array_join,
   morph_array_move_tail,
+  morph_array_remove_range,
   morph_array_reserve,
   morph_is_constructor,
   morph_throw_range_error,
   morph_throw_type_error,
 } from "morph:runtime";
 import { Object } from "../object/object.ts";
-import { relativeEnd, relativeIndex, requireCallable, toIntegerOrInfinity, toObject } from "../protocols/coercion.ts";
+import {
+  type Callback,
+  MAX_SAFE_INTEGER,
+  relativeEnd,
+  relativeIndex,
+  requireCallable,
+  toIntegerOrInfinity,
+  toObject,
+} from "../protocols/coercion.ts";
 import { inheritFrom } from "../protocols/construction.ts";
-import { spread } from "../protocols/iteration.ts";
+import { findAsyncIterator, spread } from "../protocols/iteration.ts";
 import { isArrayProxy } from "../proxy/detection.ts";
-import { asyncIterator, iterator, species } from "../symbol/symbol.ts";
+import { asyncIterator, iterator, species, unscopables } from "../symbol/symbol.ts";
 import { ArrayIterator, ElementCursor, EntryCursor, IndexCursor } from "./array_iterator.ts";
 import { moveElement, removalCount, removeRange, replaceRange, reverseElements } from "./editing.ts";
 import { appendConcatenated, appendFlattened, appendOpened } from "./flatten.ts";
 import { joinElements, plainText } from "./join.ts";
 import {
+  MAX_LENGTH,
   appendSlice,
   appendValues,
   clampToArray,
   copyToInstance,
   derived,
+  derivedWithLength,
   isPresent,
   lengthOf,
-  subclassOf,
+  speciesInstance,
 } from "./list.ts";
 import { requireComparator, sortList } from "./sort.ts";
 
-const MAX_LENGTH = 4294967295;
 const objectToString = Object.prototype.toString;
 
 /** An empty array that is about to receive `length` elements. */
@@ -57,9 +68,42 @@ function isSubclass(owner: unknown): boolean {
   return owner !== Array && typeof owner === "function" && morph_is_constructor(owner);
 }
 
-function throwEmptyReduce(): never {
+function fillInstance(instance: any, items: Iterable<unknown>, convert: Callback | undefined, receiver: unknown): any {
+  let count = 0;
+  for (const value of items) {
+    define(instance, count, convert === undefined ? value : call(convert, receiver, value, count), 7);
+    count++;
+  }
+  instance.length = count;
+  return instance;
+}
+
+export function throwEmptyReduce(): never {
   return morph_throw_type_error("Reduce of empty array with no initial value");
 }
+
+/**
+ * @root
+ * @enumerable
+ */
+const hiddenFromWith = {
+  at: true,
+  copyWithin: true,
+  entries: true,
+  fill: true,
+  find: true,
+  findIndex: true,
+  findLast: true,
+  findLastIndex: true,
+  flat: true,
+  flatMap: true,
+  includes: true,
+  keys: true,
+  toReversed: true,
+  toSorted: true,
+  toSpliced: true,
+  values: true,
+};
 
 /** @callable */
 export class Array {
@@ -77,42 +121,48 @@ export class Array {
   }
 
   static isArray(value: unknown): boolean {
-    return isArray(value) || isArrayProxy(value);
+    return isArray(value) || isArrayProxy(value) || value === Array.prototype;
   }
 
   static from(this: any, items: any, mapper?: unknown, receiver?: unknown): unknown[] {
     const convert = mapper === undefined ? undefined : requireCallable(mapper);
-    const isIterable = items === undefined || items === null || (items[iterator] ?? undefined) !== undefined;
-    if (!isIterable) {
+    const method = items === undefined || items === null ? undefined : items[iterator];
+    if (items !== undefined && items !== null && (method === undefined || method === null)) {
       const length = lengthOf(items);
+      const instance = isSubclass(this) ? new this(length) : undefined;
       const values = withCapacity(length);
       for (let index = 0; index < length; index++) {
         const value = items[index];
         append(values, convert === undefined ? value : call(convert, receiver, value, index));
       }
-      return isSubclass(this) ? copyToInstance(new this(length), values) : values;
+      return derivedWithLength(instance, values);
     }
+    if (isSubclass(this)) return fillInstance(new this(), items, convert, receiver);
     const values: unknown[] = [];
     if (convert === undefined) spread(values, items);
     else for (const value of items) append(values, call(convert, receiver, value, values.length));
-    return isSubclass(this) ? copyToInstance(new this(), values) : values;
+    return values;
   }
 
   static async fromAsync(this: any, items: any, mapper?: unknown, receiver?: unknown): Promise<unknown[]> {
     const convert = mapper === undefined ? undefined : requireCallable(mapper);
     const values: unknown[] = [];
-    if ((items[asyncIterator] ?? items[iterator] ?? undefined) !== undefined) {
-      for await (const value of items) {
+    const source = findAsyncIterator(items);
+    if (source !== undefined) {
+      const instance = isSubclass(this) ? new this() : undefined;
+      for await (const value of { [asyncIterator]: (): any => source } as any) {
         append(values, convert === undefined ? value : await call(convert, receiver, value, values.length));
       }
-    } else {
-      const length = lengthOf(items);
-      for (let index = 0; index < length; index++) {
-        const value = await items[index];
-        append(values, convert === undefined ? value : await call(convert, receiver, value, index));
-      }
+      return derivedWithLength(instance, values);
     }
-    return isSubclass(this) ? copyToInstance(new this(), values) : values;
+    const length = lengthOf(toObject(items));
+    const instance = isSubclass(this) ? new this(length) : undefined;
+    if (instance === undefined && length > MAX_LENGTH) morph_throw_range_error("Invalid array length");
+    for (let index = 0; index < length; index++) {
+      const value = await items[index];
+      append(values, convert === undefined ? value : await call(convert, receiver, value, index));
+    }
+    return derivedWithLength(instance, values);
   }
 
   static of(this: any, ...values: unknown[]): unknown[] {
@@ -133,12 +183,12 @@ export class Array {
 
   concat(other: unknown): unknown[] {
     const list = toObject(this);
-    const subclass = subclassOf(list);
+    const instance = speciesInstance(list, 0);
     const result: unknown[] = [];
     appendConcatenated(result, list);
     if (argumentCount() === 1) appendConcatenated(result, other);
     else for (const item of restArguments(0)) appendConcatenated(result, item);
-    return derived(subclass, result, 0);
+    return derivedWithLength(instance, result);
   }
 
   copyWithin(target: unknown, start: unknown, end?: unknown): object {
@@ -235,6 +285,7 @@ export class Array {
     if (count > 3) {
       for (const item of restArguments(0)) append(this, item);
     } else {
+      if (count === 0) morph_array_remove_range(this, 0, 0);
       if (count > 0) append(this, first);
       if (count > 1) append(this, second);
       if (count > 2) append(this, third);
@@ -276,10 +327,12 @@ export class Array {
   slice(start: unknown, end: unknown): unknown[] {
     const list = toObject(this);
     const length = lengthOf(list);
-    const subclass = subclassOf(list);
+    const from = relativeIndex(start, length);
+    const to = relativeEnd(end, length);
+    const instance = speciesInstance(list, max(to - from, 0));
     const result: unknown[] = [];
-    appendSlice(result, list, relativeIndex(start, length), relativeEnd(end, length));
-    return derived(subclass, result, result.length);
+    appendSlice(result, list, from, to);
+    return derivedWithLength(instance, result);
   }
 
   sort(comparator: unknown): object {
@@ -296,12 +349,12 @@ export class Array {
     const length = lengthOf(list);
     const from = relativeIndex(start, length);
     const count = removalCount(argumentCount(), deleteCount, length - from);
-    const subclass = subclassOf(list);
+    const instance = speciesInstance(list, count);
     const removed: unknown[] = [];
     appendSlice(removed, list, from, from + count);
     if (argumentCount() > 2) replaceRange(list, length, from, count, restArguments(2));
     else removeRange(list, length, from, count);
-    return derived(subclass, removed, count);
+    return derivedWithLength(instance, removed);
   }
 
   includes(sought: unknown, start?: unknown): boolean {
@@ -318,7 +371,8 @@ export class Array {
     } else {
       for (let index = from; index < to; index++) if (elementAt(list, index) === sought) return true;
     }
-    return false;
+    // Converting `start` may have shortened the list.
+    return sought === undefined && max(from, to) < length;
   }
 
   indexOf(sought: unknown, start?: unknown): number {
@@ -366,53 +420,53 @@ export class Array {
     const list = toObject(this);
     const length = lengthOf(list);
     const test = requireCallable(predicate);
-    const subclass = subclassOf(list);
+    const instance = speciesInstance(list, 0);
     const result: unknown[] = [];
     for (let index = 0; index < length; index++) {
       if (!isPresent(list, index)) continue;
       const value = elementAt(list, index);
       if (call(test, receiver, value, index, list)) append(result, value);
     }
-    return derived(subclass, result, 0);
+    return derived(instance, result);
   }
 
   flat(depth?: unknown): unknown[] {
     const list = toObject(this);
     const length = lengthOf(list);
     const levels = toIntegerOrInfinity(depth);
-    const subclass = subclassOf(list);
+    const instance = speciesInstance(list, 0);
     const result: unknown[] = [];
     for (let index = 0; index < length; index++) {
       if (!isPresent(list, index)) continue;
       if (depth === undefined) appendOpened(result, elementAt(list, index));
       else appendFlattened(result, elementAt(list, index), levels);
     }
-    return derived(subclass, result, 0);
+    return derived(instance, result);
   }
 
   flatMap(mapper: unknown, receiver?: unknown): unknown[] {
     const list = toObject(this);
     const length = lengthOf(list);
     const convert = requireCallable(mapper);
-    const subclass = subclassOf(list);
+    const instance = speciesInstance(list, 0);
     const result: unknown[] = [];
     for (let index = 0; index < length; index++) {
       if (isPresent(list, index)) appendOpened(result, call(convert, receiver, elementAt(list, index), index, list));
     }
-    return derived(subclass, result, 0);
+    return derived(instance, result);
   }
 
   map(mapper: unknown, receiver?: unknown): unknown[] {
     const list = toObject(this);
     const length = lengthOf(list);
     const convert = requireCallable(mapper);
-    const subclass = subclassOf(list);
+    const instance = speciesInstance(list, length);
     const result = withCapacity(length);
     for (let index = 0; index < length; index++) {
       if (isPresent(list, index)) append(result, call(convert, receiver, elementAt(list, index), index, list));
       else result.length = index + 1;
     }
-    return derived(subclass, result, length);
+    return derived(instance, result);
   }
 
   every(predicate: unknown, receiver?: unknown): boolean {
@@ -491,7 +545,9 @@ export class Array {
     const length = lengthOf(list);
     const from = relativeIndex(start, length);
     const count = removalCount(argumentCount(), skipCount, length - from);
-    const result = withCapacity(length - count + max(argumentCount() - 2, 0));
+    const total = length - count + max(argumentCount() - 2, 0);
+    if (total > MAX_SAFE_INTEGER) morph_throw_type_error("Invalid array length");
+    const result = withCapacity(total);
     appendValues(result, list, 0, from);
     if (argumentCount() > 2) spread(result, restArguments(2));
     appendValues(result, list, from + count, length);
@@ -525,4 +581,10 @@ export class Array {
 
   /** @prototype */
   [iterator] = Array.prototype.values;
+
+  /** @prototype @attributes 4 */
+  [unscopables] = hiddenFromWith;
+
+  /** @prototype @attributes 1 */
+  length: number = 0;
 }

@@ -1,7 +1,8 @@
-import { define, elementAt, wellKnownSymbol } from "morph:intrinsics";
+import { define, elementAt, isTypedArray, wellKnownSymbol } from "morph:intrinsics";
 import { Iterator } from "../iterator/iterator.ts";
 import { type Cursor, type Step, step } from "../protocols/cursors.ts";
 import { toStringTag } from "../symbol/symbol.ts";
+import { requireInBounds } from "../typed_array/views.ts";
 import { lengthOf } from "./list.ts";
 
 export const arrayCursorSlot = wellKnownSymbol("#cursor");
@@ -21,6 +22,7 @@ export class IndexCursor implements Cursor {
       this.index = index;
       return true;
     }
+    if (!this.finished && isTypedArray(this.list)) requireInBounds(this.list);
     this.finished = true;
     return false;
   }
@@ -42,7 +44,7 @@ export class EntryCursor extends IndexCursor {
   }
 }
 
-/** @name Object */
+/** @anonymous */
 export class ArrayIterator extends Iterator {
   constructor(cursor: Cursor) {
     super();
@@ -53,6 +55,6 @@ export class ArrayIterator extends Iterator {
     return step(this[arrayCursorSlot]);
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "Array Iterator";
 }

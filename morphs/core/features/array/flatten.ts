@@ -1,6 +1,8 @@
 // The parts of `flat`, `flatMap` and `concat` that open nested lists.
 
 import { append, elementAt, isArray, isObject } from "morph:intrinsics";
+import { morph_throw_type_error } from "morph:runtime";
+import { MAX_SAFE_INTEGER } from "../protocols/coercion.ts";
 import { isArrayProxy } from "../proxy/detection.ts";
 import { isConcatSpreadable } from "../symbol/symbol.ts";
 import { appendSlice, isPresent, lengthOf } from "./list.ts";
@@ -22,13 +24,20 @@ export function appendFlattened(result: unknown[], item: unknown, depth: number)
   }
 }
 
+function isSpreadable(item: any): boolean {
+  const spreadable = item[isConcatSpreadable];
+  return spreadable === undefined ? isArrayProxy(item) : !!spreadable;
+}
+
 export function appendConcatenated(result: unknown[], item: any): void {
   if (isArray(item)) {
     const spreadable = (item as any)[isConcatSpreadable];
     if (spreadable === undefined || spreadable) appendSlice(result, item, 0, item.length);
     else append(result, item);
-  } else if (isObject(item) && ((item as any)[isConcatSpreadable] ?? isArrayProxy(item))) {
-    appendSlice(result, item, 0, lengthOf(item));
+  } else if (isObject(item) && isSpreadable(item)) {
+    const length = lengthOf(item);
+    if (result.length + length > MAX_SAFE_INTEGER) morph_throw_type_error("Invalid array length");
+    appendSlice(result, item, 0, length);
   } else {
     append(result, item);
   }

@@ -19,13 +19,14 @@ function thisBigInt(receiver: unknown, method: string): bigint {
 
 function toBitCount(value: unknown): number {
   const bits = toIntegerOrInfinity(value);
-  if (bits < 0 || bits > MAX_SAFE_INTEGER) morph_throw_range_error("Invalid value: not (convertible to) a safe integer");
+  if (bits < 0 || bits > MAX_SAFE_INTEGER)
+    morph_throw_range_error("Invalid value: not (convertible to) a safe integer");
   return bits;
 }
 
 /** @callable */
 export class BigInt {
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "BigInt";
 
   constructor(value: unknown) {

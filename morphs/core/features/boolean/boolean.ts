@@ -11,6 +11,9 @@ function thisBoolean(receiver: unknown, method: string): boolean {
 
 /** @callable */
 export class Boolean {
+  /** @prototype */
+  [primitiveSlot] = false;
+
   constructor(value: unknown) {
     if (new.target === undefined) return !!value as any;
     define(this, primitiveSlot, !!value, 0);

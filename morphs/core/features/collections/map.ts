@@ -127,7 +127,7 @@ export class Map {
     return value;
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "Map";
   /** @prototype */
   [iterator] = Map.prototype.entries;

@@ -192,7 +192,7 @@ export class Set {
     return true;
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "Set";
   /** @prototype */
   [iterator] = Set.prototype.values;

@@ -54,7 +54,7 @@ export class DoubledKeyCursor extends KeyCursor {
   }
 }
 
-/** @name Object */
+/** @anonymous */
 export class MapIterator extends Iterator {
   constructor(cursor: Cursor) {
     super();
@@ -65,11 +65,11 @@ export class MapIterator extends Iterator {
     return step(this[mapCursorSlot]);
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "Map Iterator";
 }
 
-/** @name Object */
+/** @anonymous */
 export class SetIterator extends Iterator {
   constructor(cursor: Cursor) {
     super();
@@ -80,6 +80,6 @@ export class SetIterator extends Iterator {
     return step(this[setCursorSlot]);
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "Set Iterator";
 }

@@ -1,15 +1,22 @@
-import { define, hasOwn, isObject, wellKnownSymbol } from "morph:intrinsics";
+import { define, hasOwn, isObject, max, wellKnownSymbol } from "morph:intrinsics";
 import {
   morph_bigint_wrap,
-  morph_buffer_length,
   morph_buffer_read,
   morph_buffer_write,
   morph_throw_range_error,
   morph_throw_type_error,
 } from "morph:runtime";
-import { toIntegerOrInfinity } from "../protocols/coercion.ts";
+import { MAX_SAFE_INTEGER, toIntegerOrInfinity } from "../protocols/coercion.ts";
 import { toStringTag } from "../symbol/symbol.ts";
-import { bytesSlot, isArrayBuffer } from "../typed_array/array_buffer.ts";
+import {
+  byteLengthOf,
+  bytesSlot,
+  isArrayBuffer,
+  maxLengthSlot,
+  mayHaveChanged,
+  requireAttached,
+} from "../typed_array/array_buffer.ts";
+import { tracksSlot } from "../typed_array/construction.ts";
 
 const bufferSlot = wellKnownSymbol("#viewedBuffer");
 const offsetSlot = wellKnownSymbol("#byteOffset");
@@ -21,32 +28,51 @@ export function isDataView(value: unknown): boolean {
   return isObject(value) && hasOwn(value, bufferSlot);
 }
 
-/** Where in the buffer these bytes of the view are. */
-function locate(view: any, offset: number, size: number): number {
-  if (offset >= 0 && offset + size <= view[lengthSlot]) return view[offsetSlot] + offset;
+function throwOutside(): never {
   return morph_throw_range_error("Offset is outside the bounds of the DataView");
 }
 
+/** Reading the slot checks the receiver, which comes before converting anything. */
+function toOffset(view: any, value: unknown): number {
+  view[bufferSlot];
+  const offset = toIntegerOrInfinity(value);
+  return offset >= 0 && offset <= MAX_SAFE_INTEGER ? offset : throwOutside();
+}
+
+function lengthOf(view: any): number {
+  const length = view[lengthSlot];
+  if (!mayHaveChanged()) return length;
+  requireAttached(view[bufferSlot], "DataView access");
+  const room = byteLengthOf(view[bufferSlot]) - view[offsetSlot];
+  const wanted = hasOwn(view, tracksSlot) ? max(room, 0) : length;
+  return wanted <= room ? wanted : morph_throw_type_error("Invalid DataView: its range lies outside its buffer");
+}
+
+/** Where in the buffer these bytes of the view are. */
+function locate(view: any, offset: number, size: number): number {
+  return offset + size <= lengthOf(view) ? view[offsetSlot] + offset : throwOutside();
+}
+
 function read(view: any, offset: unknown, size: number, isFloat: boolean, isLittle: unknown): number {
-  const position = locate(view, toIntegerOrInfinity(offset), size);
+  const position = locate(view, toOffset(view, offset), size);
   return morph_buffer_read(view[bufferSlot][bytesSlot], position, size, isFloat, !!isLittle);
 }
 
 function write(view: any, offset: unknown, size: number, isFloat: boolean, isLittle: unknown, value: unknown): void {
-  const index = toIntegerOrInfinity(offset);
+  const index = toOffset(view, offset);
   const number = +(value as number);
   morph_buffer_write(view[bufferSlot][bytesSlot], locate(view, index, size), size, isFloat, !!isLittle, number);
 }
 
 function readBig(view: unknown, offset: unknown, isLittle: unknown): bigint {
-  const index = toIntegerOrInfinity(offset);
+  const index = toOffset(view, offset);
   const first = BigInt(read(view, index, 4, false, isLittle));
   const second = BigInt(read(view, index + 4, 4, false, isLittle));
   return isLittle ? second * BigInt(TWO_TO_THE_32) + first : first * BigInt(TWO_TO_THE_32) + second;
 }
 
 function writeBig(view: unknown, offset: unknown, isLittle: unknown, value: unknown): void {
-  const index = toIntegerOrInfinity(offset);
+  const index = toOffset(view, offset);
   const bits = morph_bigint_wrap(64, value, false);
   locate(view, index, 8);
   write(view, isLittle ? index + 4 : index, 4, false, isLittle, Number(bits / BigInt(TWO_TO_THE_32)));
@@ -57,13 +83,15 @@ export class DataView {
   constructor(buffer: any, byteOffset?: unknown, byteLength?: unknown) {
     if (!isArrayBuffer(buffer)) morph_throw_type_error("First argument to DataView constructor must be an ArrayBuffer");
     const offset = toIntegerOrInfinity(byteOffset);
-    const room = morph_buffer_length(buffer[bytesSlot]) - offset;
+    if (offset >= 0 && offset <= MAX_SAFE_INTEGER) requireAttached(buffer, "DataView");
+    const room = byteLengthOf(buffer) - offset;
     if (offset < 0 || room < 0) morph_throw_range_error(`Start offset ${offset} is outside the bounds of the buffer`);
     const length = byteLength === undefined ? room : toIntegerOrInfinity(byteLength);
     if (length < 0 || length > room) morph_throw_range_error(`Invalid DataView length ${length}`);
     define(this, bufferSlot, buffer, 1);
     define(this, offsetSlot, offset, 1);
     define(this, lengthSlot, length, 1);
+    if (byteLength === undefined && hasOwn(buffer, maxLengthSlot)) define(this, tracksSlot, true, 1);
   }
 
   get buffer(): object {
@@ -71,10 +99,11 @@ export class DataView {
   }
 
   get byteLength(): number {
-    return (this as any)[lengthSlot];
+    return lengthOf(this);
   }
 
   get byteOffset(): number {
+    lengthOf(this);
     return (this as any)[offsetSlot];
   }
 
@@ -126,6 +155,14 @@ export class DataView {
     write(this, offset, 4, false, isLittle, value);
   }
 
+  getFloat16(offset: unknown, isLittle?: unknown): number {
+    return read(this, offset, 2, true, isLittle);
+  }
+
+  setFloat16(offset: unknown, value: unknown, isLittle?: unknown): void {
+    write(this, offset, 2, true, isLittle, value);
+  }
+
   getFloat32(offset: unknown, isLittle?: unknown): number {
     return read(this, offset, 4, true, isLittle);
   }
@@ -158,6 +195,6 @@ export class DataView {
     writeBig(this, offset, isLittle, value);
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "DataView";
 }

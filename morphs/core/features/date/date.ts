@@ -13,7 +13,14 @@ import {
   morph_throw_range_error,
   morph_throw_type_error,
 } from "morph:runtime";
-import { describe, ordinaryToPrimitive, requireCallable, toObject, toPrimitive } from "../protocols/coercion.ts";
+import {
+  describe,
+  ordinaryToPrimitive,
+  requireCallable,
+  throwIncompatibleReceiver,
+  toObject,
+  toPrimitive,
+} from "../protocols/coercion.ts";
 import { toPrimitive as toPrimitiveKey } from "../symbol/symbol.ts";
 
 /** No program can spell this name, so the inspector may trust it. */
@@ -202,6 +209,12 @@ export class Date {
     return morph_date_field(wallOf(this), YEAR) - 1900;
   }
 
+  setYear(year: unknown): number {
+    timeOf(this);
+    const given = trunc(+(year as number));
+    return update(this, true, YEAR, 1, [given >= 0 && given <= 99 ? 1900 + given : given]);
+  }
+
   getFullYear(): number {
     return morph_date_field(wallOf(this), YEAR);
   }
@@ -336,7 +349,9 @@ export class Date {
     return update(this, false, MILLISECOND, 1, values);
   }
 
+  /** @attributes 4 */
   [toPrimitiveKey](this: any, hint: unknown): unknown {
+    if (!isObject(this)) throwIncompatibleReceiver("Date.prototype [ @@toPrimitive ]", this);
     if (hint === "number") return ordinaryToPrimitive(this, "number");
     if (hint === "string" || hint === "default") return ordinaryToPrimitive(this, "string");
     return morph_throw_type_error(`Invalid hint: ${describe(hint)}`);

@@ -21,7 +21,7 @@ function requireOpen(steps: Step[] | undefined, method: string): Step[] {
 export class DisposableStack {
   #steps: Step[] | undefined = [];
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "DisposableStack";
   /** @prototype */
   [dispose] = DisposableStack.prototype.dispose;
@@ -75,7 +75,7 @@ export class DisposableStack {
 export class AsyncDisposableStack {
   #steps: Step[] | undefined = [];
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "AsyncDisposableStack";
   /** @prototype */
   [asyncDispose] = AsyncDisposableStack.prototype.disposeAsync;

@@ -1,19 +1,30 @@
-import { apply, argumentCount, call, define, max, restArguments } from "morph:intrinsics";
-import { morph_throw_type_error } from "morph:runtime";
+import { apply, argumentCount, call, define, hasOwn, max, restArguments, wellKnownSymbol } from "morph:intrinsics";
+import { morph_ordinary_instance_of, morph_reflect_construct, morph_throw_type_error } from "morph:runtime";
 import { argumentList } from "../array/list.ts";
 import { EvalError } from "../error/error.ts";
 import { type Callback, toIntegerOrInfinity } from "../protocols/coercion.ts";
+import { requireConstructor } from "../protocols/construction.ts";
+import { hasInstance } from "../symbol/symbol.ts";
 
-function refuseCompilation(): never {
+export function refuseCompilation(): never {
   throw new EvalError("Code generation from strings disallowed for this context");
 }
 
 /** @name eval */
 export const indirectEval = (source: unknown): unknown => (typeof source === "string" ? refuseCompilation() : source);
 
+/** The runtime's `instanceof` looks for this name. */
+const targetSlot = wellKnownSymbol("#[[BoundTargetFunction]]");
+
+function constructBound(target: any, bound: unknown, newTarget: unknown, values: unknown[]): unknown {
+  return newTarget === bound
+    ? new target(...values)
+    : morph_reflect_construct(requireConstructor(target), newTarget, values);
+}
+
 function bindReceiver(target: any, receiver: unknown): Callback {
   return function bound(first?: unknown, second?: unknown, third?: unknown): unknown {
-    if (new.target !== undefined) return new target(...restArguments(0));
+    if (new.target !== undefined) return constructBound(target, bound, new.target, restArguments(0));
     const count = argumentCount();
     if (count === 0) return call(target, receiver);
     if (count === 1) return call(target, receiver, first);
@@ -25,12 +36,15 @@ function bindReceiver(target: any, receiver: unknown): Callback {
 
 function bindArguments(target: any, receiver: unknown, leading: unknown[]): Callback {
   return function bound(...trailing: unknown[]): unknown {
-    if (new.target !== undefined) return new target(...leading, ...trailing);
+    if (new.target !== undefined) return constructBound(target, bound, new.target, [...leading, ...trailing]);
     return apply(target, receiver, [...leading, ...trailing]);
   };
 }
 
-/** @callable */
+/**
+ * @callable
+ * @callablePrototype
+ */
 export class Function {
   constructor(_body: unknown) {
     refuseCompilation();
@@ -45,7 +59,7 @@ export class Function {
     if (typeof this !== "function") return morph_throw_type_error("Bind must be called on a function");
     const count = argumentCount();
     const bound = count > 1 ? bindArguments(this, receiver, restArguments(1)) : bindReceiver(this, receiver);
-    const length = this.length;
+    const length = hasOwn(this, "length") ? this.length : 0;
     const name = this.name;
     define(
       bound,
@@ -54,7 +68,13 @@ export class Function {
       4,
     );
     define(bound, "name", typeof name === "string" ? `bound ${name}` : "bound ", 4);
+    define(bound, targetSlot, this, 0);
     return bound;
+  }
+
+  /** @attributes 0 */
+  [hasInstance](value: unknown): boolean {
+    return morph_ordinary_instance_of(value, this);
   }
 
   call(this: any, receiver: unknown, first?: unknown, second?: unknown, third?: unknown): unknown {
@@ -75,3 +95,5 @@ export class Function {
     return `function ${typeof name === "string" ? name : ""}() { [native code] }`;
   }
 }
+
+export const standardHasInstance = Function.prototype[hasInstance];

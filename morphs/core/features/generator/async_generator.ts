@@ -1,9 +1,11 @@
-import { append, elementAt } from "morph:intrinsics";
+import { append, call, elementAt, hasOwn, isObject, wellKnownSymbol } from "morph:intrinsics";
 import { morph_array_remove_range } from "morph:runtime";
 import { awaitResult, awaitValue } from "../promise/async.ts";
 import { Promise } from "../promise/promise.ts";
 import { noExecutor, rejectPromise, resolvePromise } from "../promise/settlement.ts";
-import { asyncIterator, toStringTag } from "../symbol/symbol.ts";
+import { constructorKey, describe, requireCallable } from "../protocols/coercion.ts";
+import { asyncDispose, asyncIterator, toStringTag } from "../symbol/symbol.ts";
+import { AsyncGeneratorFunction } from "./functions.ts";
 import { NEXT, RETURN, type Resume, THROW } from "./generator.ts";
 
 interface Request {
@@ -31,15 +33,20 @@ function afterAwaiting(value: unknown, mode: number, proceed: (mode: number, sen
   }
 }
 
-/** @name Object */
+/** @anonymous */
 export class AsyncIterator {
   [asyncIterator](): any {
     return this;
   }
+
+  async [asyncDispose](this: any): globalThis.Promise<void> {
+    const method = this.return;
+    if (method !== undefined && method !== null) await call(requireCallable(method), this, undefined);
+  }
 }
 
-/** @name Object */
-export class AsyncGenerator extends AsyncIterator {
+/** Runs one async generator's body, for one request after another. */
+class Driver {
   /** `undefined` once finished. */
   #resume: Resume | undefined;
   #started: boolean = false;
@@ -48,11 +55,10 @@ export class AsyncGenerator extends AsyncIterator {
   #busy: boolean = false;
 
   constructor(resume: Resume) {
-    super();
     this.#resume = resume;
   }
 
-  #request(mode: number, sent: unknown): object {
+  request(mode: number, sent: unknown): object {
     const promise = new Promise(noExecutor);
     append(this.#requests, { mode, sent, promise });
     this.#serveAll();
@@ -98,23 +104,37 @@ export class AsyncGenerator extends AsyncIterator {
     morph_array_remove_range(this.#requests, 0, 1);
     this.#busy = false;
   }
+}
 
+const driverSlot = wellKnownSymbol("#driver");
+
+function request(generator: any, mode: number, sent: unknown): object {
+  if (isObject(generator) && hasOwn(generator, driverSlot)) return (generator as any)[driverSlot].request(mode, sent);
+  const promise = new Promise(noExecutor);
+  rejectPromise(promise, new TypeError(`AsyncGenerator method called on incompatible receiver ${describe(generator)}`));
+  return promise;
+}
+
+export class AsyncGenerator extends AsyncIterator {
   next(sent: unknown): object {
-    return this.#request(NEXT, sent);
+    return request(this, NEXT, sent);
   }
 
   return(value: unknown): object {
-    return this.#request(RETURN, value);
+    return request(this, RETURN, value);
   }
 
   throw(error: unknown): object {
-    return this.#request(THROW, error);
+    return request(this, THROW, error);
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
+  [constructorKey]: unknown = AsyncGeneratorFunction.prototype;
+
+  /** @prototype @attributes 4 */
   [toStringTag]: any = "AsyncGenerator";
 }
 
-export function createAsyncGenerator(resume: Resume): AsyncGenerator {
-  return new AsyncGenerator(resume);
+export function createAsyncGenerator(resume: Resume, prototype: object): object {
+  return { __proto__: prototype, [driverSlot]: new Driver(resume) };
 }

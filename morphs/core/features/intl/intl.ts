@@ -39,7 +39,7 @@ class Collator {
     return (this as any)[compareSlot];
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "Intl.Collator";
 }
 
@@ -54,7 +54,7 @@ class NumberFormat {
     return (this as any)[formatNumberSlot];
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "Intl.NumberFormat";
 }
 
@@ -69,7 +69,7 @@ class DateTimeFormat {
     return (this as any)[formatDateSlot];
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "Intl.DateTimeFormat";
 }
 

@@ -4,23 +4,29 @@ import { call, elementAt, isObject } from "morph:intrinsics";
 import { morph_throw_type_error } from "morph:runtime";
 import { type Callback, requireCallable } from "../protocols/coercion.ts";
 import { type Step, closeIterator } from "../protocols/cursors.ts";
+import { callIteratorMethod } from "../protocols/iteration.ts";
 import { iterator, toStringTag } from "../symbol/symbol.ts";
 import { Iterator } from "./iterator.ts";
 
-/** Lets for-of drive an iterator that need not be iterable itself. */
-class Direct {
-  #target: unknown;
+/** Lets for-of drive an iterator that need not be iterable itself, with the `next` that it has now. */
+export class Direct {
+  target: object;
+  next: unknown;
 
-  constructor(target: unknown) {
-    this.#target = target;
+  constructor(target: any) {
+    this.target = target;
+    this.next = target.next;
   }
 
+  /** For-of knows this method, and takes the fields instead of calling it. */
   [iterator](): unknown {
-    return this.#target;
+    return this.target;
   }
 }
 
-export function direct(target: unknown): Iterable<unknown> {
+export type Source = Direct & Iterable<unknown>;
+
+export function direct(target: unknown): Source {
   return new Direct(target) as any;
 }
 
@@ -32,33 +38,33 @@ export function iteratorOfFlattenable(source: any): object {
   return morph_throw_type_error("Result of the Symbol.iterator method is not an object");
 }
 
-export function* mapped(target: object, mapper: Callback): Generator<unknown> {
+export function* mapped(source: Source, mapper: Callback): Generator<unknown> {
   let index = 0;
-  for (const value of direct(target)) yield mapper(value, index++);
+  for (const value of source) yield mapper(value, index++);
 }
 
-export function* filtered(target: object, test: Callback): Generator<unknown> {
+export function* filtered(source: Source, test: Callback): Generator<unknown> {
   let index = 0;
-  for (const value of direct(target)) if (test(value, index++)) yield value;
+  for (const value of source) if (test(value, index++)) yield value;
 }
 
-export function* taken(target: object, count: number): Generator<unknown> {
-  if (count === 0) return closeIterator(target);
+export function* taken(source: Source, count: number): Generator<unknown> {
+  if (count === 0) return closeIterator(source.target);
   let given = 0;
-  for (const value of direct(target)) {
+  for (const value of source) {
     yield value;
     if (++given >= count) return;
   }
 }
 
-export function* dropped(target: object, count: number): Generator<unknown> {
+export function* dropped(source: Source, count: number): Generator<unknown> {
   let seen = 0;
-  for (const value of direct(target)) if (seen++ >= count) yield value;
+  for (const value of source) if (seen++ >= count) yield value;
 }
 
-export function* flattened(target: object, mapper: Callback): Generator<unknown> {
+export function* flattened(source: Source, mapper: Callback): Generator<unknown> {
   let index = 0;
-  for (const value of direct(target)) {
+  for (const value of source) {
     const inner = mapper(value, index++);
     if (!isObject(inner)) morph_throw_type_error("Iterator.prototype.flatMap called on non-object");
     for (const item of direct(iteratorOfFlattenable(inner))) yield item;
@@ -67,11 +73,11 @@ export function* flattened(target: object, mapper: Callback): Generator<unknown>
 
 export function* concatenated(iterables: unknown[], methods: Callback[]): Generator<unknown> {
   for (let index = 0; index < methods.length; index++) {
-    for (const item of direct(call(elementAt(methods, index), elementAt(iterables, index)))) yield item;
+    for (const item of direct(callIteratorMethod(elementAt(iterables, index), elementAt(methods, index)))) yield item;
   }
 }
 
-/** @name Object */
+/** @anonymous */
 export class IteratorHelper extends Iterator {
   /** What `return` must close while `#steps` has not started, and so cannot. */
   #unopened: object | undefined;
@@ -96,11 +102,11 @@ export class IteratorHelper extends Iterator {
     return result;
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "Iterator Helper";
 }
 
-/** @name Object */
+/** @anonymous */
 export class WrappedIterator extends Iterator {
   #target: any;
   #next: unknown;

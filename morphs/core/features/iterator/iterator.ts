@@ -1,14 +1,15 @@
-import { append, argumentCount, isObject } from "morph:intrinsics";
+import { append, argumentCount, call, define, isObject } from "morph:intrinsics";
 import { morph_throw_range_error, morph_throw_type_error } from "morph:runtime";
 import {
   type Callback,
+  constructorKey,
   describe,
   requireCallable,
   throwNotCallable,
   toIntegerOrInfinity,
 } from "../protocols/coercion.ts";
 import { abortIterator } from "../protocols/cursors.ts";
-import { iterator, toStringTag } from "../symbol/symbol.ts";
+import { dispose, iterator, toStringTag } from "../symbol/symbol.ts";
 import {
   IteratorHelper,
   WrappedIterator,
@@ -45,6 +46,14 @@ function requireCount(target: object, limit: unknown): number {
   }
 }
 
+/** Assigns as if `Iterator.prototype` had a writable property, but never to that object itself. */
+function shadow(receiver: unknown, key: PropertyKey, value: unknown): void {
+  if (!isObject(receiver) || receiver === Iterator.prototype) {
+    morph_throw_type_error(`Cannot assign to read only property '${describe(key)}' of ${describe(receiver)}`);
+  }
+  define(receiver, key, value, 7);
+}
+
 export class Iterator {
   constructor() {
     if (new.target === Iterator) morph_throw_type_error("Abstract class Iterator not directly constructable");
@@ -53,7 +62,8 @@ export class Iterator {
   static from(source: unknown): object {
     if (typeof source !== "string" && !isObject(source)) morph_throw_type_error("Iterator.from called on non-object");
     const target = iteratorOfFlattenable(source);
-    return target instanceof Iterator ? target : new WrappedIterator(target);
+    const wrapped = new WrappedIterator(target);
+    return target instanceof Iterator ? target : wrapped;
   }
 
   static concat(...iterables: any[]): object {
@@ -117,33 +127,56 @@ export class Iterator {
 
   map(mapper: unknown): object {
     const target = requireReceiver(this, "map");
-    return new IteratorHelper(target, mapped(target, requireCallback(target, mapper)));
+    const convert = requireCallback(target, mapper);
+    return new IteratorHelper(target, mapped(direct(target), convert));
   }
 
   filter(predicate: unknown): object {
     const target = requireReceiver(this, "filter");
-    return new IteratorHelper(target, filtered(target, requireCallback(target, predicate)));
+    const test = requireCallback(target, predicate);
+    return new IteratorHelper(target, filtered(direct(target), test));
   }
 
   take(limit: unknown): object {
     const target = requireReceiver(this, "take");
-    return new IteratorHelper(target, taken(target, requireCount(target, limit)));
+    const count = requireCount(target, limit);
+    return new IteratorHelper(target, taken(direct(target), count));
   }
 
   drop(limit: unknown): object {
     const target = requireReceiver(this, "drop");
-    return new IteratorHelper(target, dropped(target, requireCount(target, limit)));
+    const count = requireCount(target, limit);
+    return new IteratorHelper(target, dropped(direct(target), count));
   }
 
   flatMap(mapper: unknown): object {
     const target = requireReceiver(this, "flatMap");
-    return new IteratorHelper(target, flattened(target, requireCallback(target, mapper)));
+    const convert = requireCallback(target, mapper);
+    return new IteratorHelper(target, flattened(direct(target), convert));
   }
 
   [iterator](): any {
     return this;
   }
 
-  /** @prototype */
-  [toStringTag] = "Iterator";
+  [dispose](this: any): void {
+    const method = this.return;
+    if (method !== undefined && method !== null) call(requireCallable(method), this);
+  }
+
+  get [constructorKey](): unknown {
+    return Iterator;
+  }
+
+  set [constructorKey](value: unknown) {
+    shadow(this, constructorKey, value);
+  }
+
+  get [toStringTag](): string {
+    return "Iterator";
+  }
+
+  set [toStringTag](value: string) {
+    shadow(this, toStringTag, value);
+  }
 }

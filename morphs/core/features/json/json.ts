@@ -17,6 +17,7 @@ function indentation(space: unknown): string {
 }
 
 export const JSON = {
+  /** @attributes 4 */
   [toStringTag]: "JSON",
 
   parse(text: unknown, reviver: unknown): unknown {

@@ -76,14 +76,23 @@ function hypotenuseOfTwo(x: number, y: number): number {
 }
 
 export const Math = {
+  /** @attributes 0 */
   E: 2.718281828459045,
+  /** @attributes 0 */
   LN10: 2.302585092994046,
+  /** @attributes 0 */
   LN2: 0.6931471805599453,
+  /** @attributes 0 */
   LOG10E: 0.4342944819032518,
+  /** @attributes 0 */
   LOG2E: 1.4426950408889634,
+  /** @attributes 0 */
   PI: 3.141592653589793,
+  /** @attributes 0 */
   SQRT1_2: 0.7071067811865476,
+  /** @attributes 0 */
   SQRT2: 1.4142135623730951,
+  /** @attributes 4 */
   [toStringTag]: "Math",
 
   abs(x: number): number {

@@ -17,6 +17,10 @@ export function throwUnavailable(message: string): never {
   throw new Error(message);
 }
 
+export function throwSyntaxError(message: string): never {
+  throw new SyntaxError(message);
+}
+
 export function requireFunction(main: object | undefined): object {
   const require = (specifier: unknown): never => {
     const message = `Cannot find module '${specifier}': Morph compiles only direct calls of require with a literal`;

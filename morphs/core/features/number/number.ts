@@ -58,8 +58,11 @@ export class Number {
   static readonly MAX_SAFE_INTEGER = MAX_SAFE_INTEGER;
   static readonly MIN_SAFE_INTEGER = -9007199254740991;
   static readonly EPSILON = 2.220446049250313e-16;
-  static readonly parseFloat = parseFloat;
-  static readonly parseInt = parseInt;
+  static parseFloat = parseFloat;
+  static parseInt = parseInt;
+
+  /** @prototype */
+  [primitiveSlot] = 0;
 
   constructor(value: unknown) {
     const number = argumentCount() === 0 ? 0 : convert(value);

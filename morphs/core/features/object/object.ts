@@ -11,6 +11,7 @@ import {
   restArguments,
   setPrototype,
   toKey,
+  wellKnownSymbol,
 } from "morph:intrinsics";
 import { morph_array_reserve, morph_own_keys, morph_throw_type_error } from "morph:runtime";
 import { requireEntry } from "../collections/map.ts";
@@ -19,6 +20,7 @@ import { isError } from "../error/error.ts";
 import { requireCallable, requireObjectCoercible, sameValue, toObject, unbox } from "../protocols/coercion.ts";
 import { isArrayProxy, isProxy, prototypeOf } from "../proxy/detection.ts";
 import { visitEnumerable } from "../proxy/listing.ts";
+import { hasPattern } from "../regexp/regexp.ts";
 import { toStringTag } from "../symbol/symbol.ts";
 import {
   type Descriptor,
@@ -37,6 +39,8 @@ import {
   restrict,
   toDescriptor,
 } from "./properties.ts";
+
+export const argumentsSlot = wellKnownSymbol("#arguments");
 
 /** Reflection reads primitives as they are, so none needs a wrapper. */
 function requireValue(value: unknown): any {
@@ -69,12 +73,21 @@ function defineAll(target: object, properties: unknown): void {
   }
 }
 
+function findDescriptor(target: object, key: PropertyKey): any {
+  for (let holder = target; holder !== null; holder = prototypeOf(holder)) {
+    const descriptor = describeProperty(holder, key);
+    if (descriptor !== undefined) return descriptor;
+  }
+  return undefined;
+}
+
 function builtinTag(value: unknown): string {
   if (isArray(value) || isArrayProxy(value)) return "Array";
   if (typeof value === "function") return "Function";
   if (isError(value)) return "Error";
   if (isDate(value)) return "Date";
-  if (value instanceof RegExp) return "RegExp";
+  if (hasPattern(value)) return "RegExp";
+  if (isObject(value) && hasOwn(value, argumentsSlot)) return "Arguments";
   const primitive = isObject(value) ? unbox(value) : value;
   if (typeof primitive === "string") return "String";
   if (typeof primitive === "number") return "Number";
@@ -104,7 +117,10 @@ export class Object {
 
   static getOwnPropertyDescriptors(target: unknown): object {
     const result = {};
-    for (const key of ownKeys(requireValue(target))) define(result, key, describeProperty(target, key), 7);
+    for (const key of ownKeys(requireValue(target))) {
+      const descriptor = describeProperty(target, key);
+      if (descriptor !== undefined) define(result, key, descriptor, 7);
+    }
     return result;
   }
 
@@ -249,6 +265,8 @@ export class Object {
   toString(this: any): string {
     if (this === undefined) return "[object Undefined]";
     if (this === null) return "[object Null]";
+    // A revoked proxy throws before its tag is read.
+    isArrayProxy(this);
     const tag = this[toStringTag];
     return `[object ${typeof tag === "string" ? tag : builtinTag(this)}]`;
   }
@@ -263,8 +281,35 @@ export class Object {
 
   /** Any store with a computed key may get here, so obeying would cost every table its facts. */
   set __proto__(prototype: unknown) {
-    if (!isObject(prototype) && prototype !== null) return;
-    morph_throw_type_error("Morph does not support assigning to __proto__; use Object.setPrototypeOf");
+    requireObjectCoercible(this, "set Object.prototype.__proto__");
+    if (!isObject(this) || (!isObject(prototype) && prototype !== null)) return;
+    morph_throw_type_error("Morph cannot assign to __proto__ through a computed key; use Object.setPrototypeOf");
+  }
+
+  // A call through a table's computed key could reach these four, and would cost the table its facts.
+
+  /** @ifNamed */
+  __defineGetter__(key: unknown, get: unknown): void {
+    const target = toObject(this);
+    const descriptor = toDescriptor({ get: requireCallable(get), enumerable: true, configurable: true });
+    defineOrThrow(target, toKey(key), descriptor);
+  }
+
+  /** @ifNamed */
+  __defineSetter__(key: unknown, set: unknown): void {
+    const target = toObject(this);
+    const descriptor = toDescriptor({ set: requireCallable(set), enumerable: true, configurable: true });
+    defineOrThrow(target, toKey(key), descriptor);
+  }
+
+  /** @ifNamed */
+  __lookupGetter__(key: unknown): unknown {
+    return findDescriptor(toObject(this), toKey(key))?.get;
+  }
+
+  /** @ifNamed */
+  __lookupSetter__(key: unknown): unknown {
+    return findDescriptor(toObject(this), toKey(key))?.set;
   }
 
   toLocaleString(this: any): string {

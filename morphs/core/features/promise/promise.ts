@@ -1,7 +1,7 @@
-import { apply, define, restArguments } from "morph:intrinsics";
+import { apply, define, isObject, restArguments } from "morph:intrinsics";
 import { morph_throw_type_error } from "morph:runtime";
 import { type Callback, describe, requireCallable, throwIncompatibleReceiver } from "../protocols/coercion.ts";
-import { speciesOf } from "../protocols/construction.ts";
+import { speciesFrom, speciesOf } from "../protocols/construction.ts";
 import { species, toStringTag } from "../symbol/symbol.ts";
 import { all, allSettled, any, race } from "./combinators.ts";
 import {
@@ -72,7 +72,7 @@ export class Promise {
   }
 
   static resolve(value: unknown): object {
-    return toPromise(this, value);
+    return isObject(this) ? toPromise(this, value) : morph_throw_type_error("PromiseResolve called on non-object");
   }
 
   static withResolvers(): Capability {
@@ -105,8 +105,9 @@ export class Promise {
 
   then(onFulfilled: unknown, onRejected: unknown): object {
     if (!isPromise(this)) return throwIncompatibleReceiver("Promise.prototype.then", this);
-    if (this.constructor !== Promise) {
-      const capability = createCapability(speciesOf(this, Promise));
+    const owner: unknown = this.constructor;
+    if (owner !== Promise) {
+      const capability = createCapability(speciesFrom(owner, Promise));
       subscribe(this, () => {
         settleWith(capability, () => react(this, onFulfilled, onRejected));
       });
@@ -130,16 +131,18 @@ export class Promise {
   }
 
   finally(onFinally: unknown): object {
-    if (typeof onFinally !== "function") return this.then(onFinally, onFinally);
+    if (!isObject(this)) return throwIncompatibleReceiver("Promise.prototype.finally", this);
     const owner = speciesOf(this, Promise);
-    const afterValue = (value: unknown): object => toPromise(owner, onFinally()).then(() => value);
-    const afterReason = (reason: unknown): object =>
-      toPromise(owner, onFinally()).then(() => {
-        throw reason;
-      });
-    return this.then(afterValue, afterReason);
+    if (typeof onFinally !== "function") return this.then(onFinally, onFinally);
+    return this.then(
+      (value: unknown): object => toPromise(owner, onFinally()).then(() => value),
+      (reason: unknown): object =>
+        toPromise(owner, onFinally()).then(() => {
+          throw reason;
+        }),
+    );
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "Promise";
 }

@@ -6,7 +6,7 @@
 import { append, call, elementAt, hasOwn, isObject, wellKnownSymbol } from "morph:intrinsics";
 import { morph_throw_type_error } from "morph:runtime";
 import { TypeError } from "../error/error.ts";
-import { type Callback, describe } from "../protocols/coercion.ts";
+import { type Callback, describe, unnamed } from "../protocols/coercion.ts";
 import { type Job, checkWhenIdle, enqueue, reportRejection } from "./jobs.ts";
 import { Promise } from "./promise.ts";
 
@@ -36,9 +36,11 @@ export function isPromise(value: unknown): boolean {
   return isObject(value) && hasOwn(value, stateSlot);
 }
 
-/** Whether subscribing directly cannot be told from calling `then`. */
-function isPristine(value: any): boolean {
-  return hasOwn(value, stateSlot) && value.then === promiseThen && value.constructor === Promise;
+/** Whether subscribing directly cannot be told from calling `then`, which was just read from the value. */
+function isPristine(value: any, then: unknown): boolean {
+  return (
+    then === promiseThen && hasOwn(value, stateSlot) && !hasOwn(value, "constructor") && value.constructor === Promise
+  );
 }
 
 export function subscribe(promise: any, reaction: Job): void {
@@ -78,16 +80,16 @@ export function rejectPromise(promise: any, reason: unknown): void {
 /** Calls an executor, or a thenable's `then`, with functions that settle the promise once. */
 export function runResolver(promise: object, resolver: Callback, receiver: unknown): void {
   let resolved = false;
-  const resolve = (value: unknown): void => {
+  const resolve = unnamed((value: unknown): void => {
     if (resolved) return;
     resolved = true;
     resolvePromise(promise, value);
-  };
-  const reject = (reason: unknown): void => {
+  });
+  const reject = unnamed((reason: unknown): void => {
     if (resolved) return;
     resolved = true;
     rejectPromise(promise, reason);
-  };
+  });
   try {
     call(resolver, receiver, resolve, reject);
   } catch (error) {
@@ -120,7 +122,8 @@ function resolveWithObject(promise: object, value: any): void {
 export function resolvePromise(promise: object, value: unknown): void {
   // The test of the class keeps promises out of the type of the fulfilled value.
   if (value instanceof Promise) {
-    if (isPristine(value) || value === promise) followPromise(promise, value);
+    const isPlain = !hasOwn(value, "then") && isPristine(value, value.then);
+    if (isPlain || value === promise) followPromise(promise, value);
     else resolveWithObject(promise, value);
   } else if (isObject(value)) {
     resolveWithObject(promise, value);
@@ -131,8 +134,9 @@ export function resolvePromise(promise: object, value: unknown): void {
 
 /** `thenable.then(onFulfilled, onRejected)`, for handlers that never throw and a result nobody uses. */
 export function observe(thenable: any, onFulfilled: Callback, onRejected: Callback): void {
-  if (thenable instanceof Promise && isPristine(thenable)) whenSettled(thenable, onFulfilled, onRejected);
-  else (thenable as any).then(onFulfilled, onRejected);
+  const then = thenable.then;
+  if (thenable instanceof Promise && isPristine(thenable, then)) whenSettled(thenable, onFulfilled, onRejected);
+  else call(then, thenable, onFulfilled, onRejected);
 }
 
 export function whenSettled(promise: any, onFulfilled: Callback, onRejected: Callback): void {

@@ -14,12 +14,15 @@ import {
   trunc,
   wellKnownSymbol,
 } from "morph:intrinsics";
-import { morph_throw_type_error } from "morph:runtime";
+import { morph_throw_range_error, morph_throw_type_error } from "morph:runtime";
 import { symbolToString, toPrimitive as toPrimitiveKey } from "../symbol/symbol.ts";
 
 export type Callback = (...values: any[]) => any;
 
 export const MAX_SAFE_INTEGER = 9007199254740991;
+
+/** A class cannot spell this name for a field or an accessor. */
+export const constructorKey: string = "constructor";
 
 /** The slot in which a wrapper object holds its primitive. */
 export const primitiveSlot = wellKnownSymbol("#primitive");
@@ -32,6 +35,17 @@ export function toIntegerOrInfinity(value: unknown): number {
 
 export function toLength(value: unknown): number {
   return min(max(toIntegerOrInfinity(value), 0), MAX_SAFE_INTEGER);
+}
+
+/** A length or an offset. Any other number throws a `RangeError` with this message. */
+export function toIndex(value: unknown, refusal: string): number {
+  const index = toIntegerOrInfinity(value);
+  return index >= 0 && index <= MAX_SAFE_INTEGER ? index : morph_throw_range_error(refusal);
+}
+
+/** A function that is written as an argument gets no `name`, as one written after `const x =` would. */
+export function unnamed<F>(callback: F): F {
+  return callback;
 }
 
 /** A position in `0..=length`, counted from the end if negative. `undefined` is zero. */

@@ -3,10 +3,19 @@
 import { isObject, setPrototype } from "morph:intrinsics";
 import { morph_is_constructor, morph_throw_type_error } from "morph:runtime";
 import { species } from "../symbol/symbol.ts";
+import { describe } from "./coercion.ts";
 
 /** The class of the objects that `instance`'s methods derive from it. */
 export function speciesOf(instance: any, base: unknown): any {
-  const owner = instance.constructor;
+  return speciesFrom(instance.constructor, base);
+}
+
+export function requireConstructor(value: unknown): any {
+  return morph_is_constructor(value) ? value : morph_throw_type_error(`${describe(value)} is not a constructor`);
+}
+
+/** The same, from an instance's `constructor`. */
+export function speciesFrom(owner: unknown, base: unknown): any {
   if (owner === undefined) return base;
   if (!isObject(owner)) return morph_throw_type_error("The .constructor property is not an object");
   const chosen = (owner as any)[species];

@@ -18,16 +18,21 @@ import {
   setCursorSlot,
 } from "../collections/table_iterators.ts";
 import { AsyncFromSyncIterator } from "../generator/async_from_sync.ts";
+import { Direct } from "../iterator/helpers.ts";
+import { String } from "../string/string.ts";
 import { asyncIterator, iterator } from "../symbol/symbol.ts";
 import { TypedArray } from "../typed_array/typed_array.ts";
+import { requireInBounds } from "../typed_array/views.ts";
 import { type Callback, describeWithType, requireCallable } from "./coercion.ts";
 import { ProtocolCursor, StringCursor } from "./cursors.ts";
 
 // The original functions, whatever a program assigns to these properties later.
 const arrayValues = Array.prototype.values;
 const typedArrayValues = TypedArray.prototype.values;
+const stringValues = String.prototype[iterator];
 const mapEntries = Map.prototype.entries;
 const setValues = Set.prototype.values;
+const directValues = Direct.prototype[iterator];
 const arrayIteratorNext = ArrayIterator.prototype.next;
 const mapIteratorNext = MapIterator.prototype.next;
 const setIteratorNext = SetIterator.prototype.next;
@@ -38,7 +43,7 @@ function throwNotIterable(value: unknown): never {
   return morph_throw_type_error(`${subject} is not iterable (cannot read property Symbol(Symbol.iterator))`);
 }
 
-function callIteratorMethod(iterable: unknown, method: unknown): any {
+export function callIteratorMethod(iterable: unknown, method: unknown): any {
   if (typeof method !== "function") return throwNotIterable(iterable);
   const target = call(method as Callback, iterable);
   if (isObject(target)) return target;
@@ -46,7 +51,10 @@ function callIteratorMethod(iterable: unknown, method: unknown): any {
 }
 
 export function open(iterable: any): any {
-  if (typeof iterable === "string") return new StringCursor(iterable);
+  if (typeof iterable === "string") {
+    const method = String.prototype[iterator];
+    return method === stringValues ? new StringCursor(iterable) : openByProtocol(iterable, method);
+  }
   if (iterable === undefined || iterable === null) return throwNotIterable(iterable);
   const method = iterable[iterator];
   if (isArray(iterable)) {
@@ -57,9 +65,18 @@ export function open(iterable: any): any {
     if (MapIterator.prototype.next === mapIteratorNext) return new PairCursor(iterable, iterable[mapTable]);
   } else if (method === setValues) {
     if (SetIterator.prototype.next === setIteratorNext) return new KeyCursor(iterable, iterable[setTable]);
+  } else if (method === directValues) {
+    return cursorOf(iterable.target, iterable.next);
   }
+  return openByProtocol(iterable, method);
+}
+
+function openByProtocol(iterable: unknown, method: unknown): any {
   const target = callIteratorMethod(iterable, method);
-  const next = target.next;
+  return cursorOf(target, target.next);
+}
+
+function cursorOf(target: any, next: unknown): any {
   if (next === mapIteratorNext && target.return === undefined) return target[mapCursorSlot];
   if (next === setIteratorNext && target.return === undefined) return target[setCursorSlot];
   if (next === arrayIteratorNext && target.return === undefined) return target[arrayCursorSlot];
@@ -68,8 +85,10 @@ export function open(iterable: any): any {
 
 export function has(source: any, index: number): boolean {
   if (isArray(source)) return index < source.length;
-  if (isTypedArray(source)) return index < source.length;
-  return source.advance();
+  if (!isTypedArray(source)) return source.advance();
+  if (index < source.length) return true;
+  requireInBounds(source);
+  return false;
 }
 
 export function value(source: any, index: number): any {
@@ -102,11 +121,16 @@ export function getIterator(iterable: any): any {
   return callIteratorMethod(iterable, iterable?.[iterator]);
 }
 
-export function getAsyncIterator(iterable: any): any {
+export function getAsyncIterator(iterable: unknown): any {
+  return findAsyncIterator(iterable) ?? morph_throw_type_error(`${describeWithType(iterable)} is not async iterable`);
+}
+
+/** `undefined` if the value is iterable in neither way. */
+export function findAsyncIterator(iterable: any): any {
   const method = iterable?.[asyncIterator];
   if (method === undefined || method === null) {
     const syncMethod = iterable?.[iterator];
-    if (typeof syncMethod !== "function") morph_throw_type_error(`${describeWithType(iterable)} is not async iterable`);
+    if (syncMethod === undefined || syncMethod === null) return undefined;
     return new AsyncFromSyncIterator(callIteratorMethod(iterable, syncMethod));
   }
   const target = call(requireCallable(method), iterable);

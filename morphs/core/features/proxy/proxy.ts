@@ -1,6 +1,7 @@
 import { isObject } from "morph:intrinsics";
 import { morph_proxy_new, morph_proxy_revoke, morph_throw_type_error } from "morph:runtime";
 import { CONFIGURABLE, ENUMERABLE, WRITABLE } from "../object/properties.ts";
+import { unnamed } from "../protocols/coercion.ts";
 import { isArrayProxy, noteProxy, prototypeOf } from "./detection.ts";
 import { enumerableKeys, spreadProxy } from "./listing.ts";
 import {
@@ -92,6 +93,6 @@ export class Proxy {
 
   static revocable(target: unknown, handler: unknown): object {
     const proxy = create(target, handler);
-    return { proxy, revoke: (): void => morph_proxy_revoke(proxy) };
+    return { proxy, revoke: unnamed((): void => morph_proxy_revoke(proxy)) };
   }
 }

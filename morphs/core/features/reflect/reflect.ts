@@ -6,11 +6,12 @@ import {
   getPrototype,
   hasOwn,
   isObject,
+  isTypedArray,
   setPrototype,
   toKey,
 } from "morph:intrinsics";
 import {
-  morph_is_constructor,
+  morph_is_numeric_key,
   morph_property_accessor,
   morph_property_attributes,
   morph_reflect_construct,
@@ -32,7 +33,8 @@ import {
   trapKey,
   tryDefine,
 } from "../object/properties.ts";
-import { describe, requireCallable } from "../protocols/coercion.ts";
+import { requireCallable } from "../protocols/coercion.ts";
+import { requireConstructor } from "../protocols/construction.ts";
 import { isProxy, prototypeOf } from "../proxy/detection.ts";
 import {
   proxyDelete,
@@ -48,14 +50,16 @@ function requireTarget(target: unknown, method: string): any {
   return isObject(target) ? target : morph_throw_type_error(`Reflect.${method} called on non-object`);
 }
 
-function requireConstructor(value: unknown): any {
-  return morph_is_constructor(value) ? value : morph_throw_type_error(`${describe(value)} is not a constructor`);
+function isElementKey(holder: unknown, key: PropertyKey): boolean {
+  return isTypedArray(holder) && morph_is_numeric_key(key);
 }
 
-/** The first object in the chain that has the property or is a proxy. */
+/** The first object in the chain that has the property, or that answers for those it lacks. */
 function findHolder(target: object, key: PropertyKey): object | null {
   let holder: object | null = target;
-  while (holder !== null && !isProxy(holder) && !hasOwn(holder, key)) holder = getPrototype(holder);
+  while (holder !== null && !isProxy(holder) && !hasOwn(holder, key) && !isElementKey(holder, key)) {
+    holder = getPrototype(holder);
+  }
   return holder;
 }
 
@@ -63,7 +67,8 @@ function getWithReceiver(target: object, key: PropertyKey, receiver: unknown): u
   const holder = findHolder(target, key);
   if (holder === null) return undefined;
   if (isProxy(holder)) return proxyGet(holder, trapKey(key), receiver);
-  if ((morph_property_attributes(holder, key) & ACCESSOR) === 0) return getOwn(holder, key);
+  if (isElementKey(holder, key) || (morph_property_attributes(holder, key) & ACCESSOR) === 0)
+    return getOwn(holder, key);
   const getter: any = morph_property_accessor(holder, key, false);
   return getter === undefined ? undefined : call(getter, receiver);
 }
@@ -78,6 +83,10 @@ function trappedAttributes(proxy: object, key: PropertyKey): number {
 function setWithReceiver(target: object, key: PropertyKey, value: unknown, receiver: unknown): boolean {
   const holder = findHolder(target, key);
   if (isProxy(holder)) return proxySet(holder, trapKey(key), value, receiver);
+  if (isElementKey(holder, key)) {
+    if (holder === receiver) (holder as any)[key] = value;
+    if (holder === receiver || !hasOwn(holder, key)) return true;
+  }
   const inherited = holder === null ? WRITABLE : morph_property_attributes(holder, key);
   if ((inherited & ACCESSOR) !== 0) {
     const setter: any = morph_property_accessor(holder, key, true);
@@ -102,6 +111,7 @@ export const Reflect = {
     const name = toKey(key);
     if (isProxy(object)) return proxyDelete(object, trapKey(name));
     const attributes = morph_property_attributes(object, name);
+    if (isElementKey(object, name)) return attributes === ABSENT;
     return attributes === ABSENT || ((attributes & CONFIGURABLE) !== 0 && delete object[name]);
   },
 
@@ -156,7 +166,7 @@ export const Reflect = {
     const parent = requirePrototype(prototype);
     if (isProxy(object)) return proxySetPrototype(object, parent);
     if (getPrototype(object) === parent) return true;
-    if (isRestricted(object, INEXTENSIBLE)) return false;
+    if (object === Object.prototype || isRestricted(object, INEXTENSIBLE)) return false;
     for (let ancestor = parent; ancestor !== null; ancestor = getPrototype(ancestor)) {
       if (ancestor === object) return false;
     }
@@ -164,5 +174,6 @@ export const Reflect = {
     return true;
   },
 
+  /** @attributes 4 */
   [toStringTag]: "Reflect",
 };

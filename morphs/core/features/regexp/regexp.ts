@@ -1,4 +1,4 @@
-import { createObject, define, hasOwn, isObject, wellKnownSymbol } from "morph:intrinsics";
+import { createObject, define, getPrototype, hasOwn, isObject, wellKnownSymbol } from "morph:intrinsics";
 import {
   morph_matches_count,
   morph_matches_end,
@@ -15,8 +15,17 @@ import {
 } from "morph:runtime";
 import { Iterator } from "../iterator/iterator.ts";
 import { type Callback, throwIncompatibleReceiver, toLength } from "../protocols/coercion.ts";
-import { codePoint } from "../string/code_points.ts";
+import { speciesOf } from "../protocols/construction.ts";
 import { match, matchAll, replace, search, species, split, toStringTag } from "../symbol/symbol.ts";
+import {
+  callExec,
+  matchGenerically,
+  readsCodePoints,
+  replaceGenerically,
+  searchGenerically,
+  skipEmpty,
+  splitGenerically,
+} from "./generic.ts";
 import { type MatchArray, matchArray, replaceByCalling, splitAtMatches } from "./matches.ts";
 
 const patternSlot = wellKnownSymbol("#pattern");
@@ -83,13 +92,21 @@ function thisRegExp(receiver: unknown, method: string): RegExp {
   return hasPattern(receiver) ? receiver : throwIncompatibleReceiver(method, receiver);
 }
 
-/** The receiver of a method that searches without calling `exec`, which is right unless that was replaced. */
-function thisPlainRegExp(receiver: unknown, method: string): RegExp {
-  const regexp = thisRegExp(receiver, method);
-  if (regexp.exec !== RegExp.prototype.exec) {
-    morph_throw_type_error(`${method} with a replaced exec method is not supported yet; call exec directly`);
-  }
-  return regexp;
+function thisObject(receiver: unknown, method: string): any {
+  return isObject(receiver) ? receiver : throwIncompatibleReceiver(method, receiver);
+}
+
+/** Whether searching without calling `exec` or reading the flags gives the same result. */
+function isPlain(value: any): boolean {
+  return getPrototype(value) === RegExp.prototype && !hasOwn(value, "exec") && RegExp.prototype.exec === builtInExec;
+}
+
+function hasPlainFlags(value: any): boolean {
+  return isPlain(value) && !hasOwn(value, "flags") && !hasOwn(value, "global") && !hasOwn(value, "unicode");
+}
+
+function isPlainToCopy(value: any): boolean {
+  return hasPlainFlags(value) && !hasOwn(value, "constructor") && !hasOwn(value, match);
 }
 
 function has(regexp: RegExp, flags: number): boolean {
@@ -147,32 +164,33 @@ function execute(regexp: RegExp, text: string): MatchArray | null {
   return matches === undefined ? null : matchArray(matches, text, has(regexp, HAS_INDICES));
 }
 
-/** @name Object */
+/** @anonymous */
 class RegExpStringIterator extends Iterator {
   readonly #regexp: RegExp;
   readonly #text: string;
+  readonly #isGlobal: boolean;
+  readonly #byCodePoint: boolean;
   #finished = false;
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "RegExp String Iterator";
 
-  constructor(regexp: RegExp, text: string) {
+  constructor(regexp: RegExp, text: string, isGlobal: boolean, byCodePoint: boolean) {
     super();
     this.#regexp = regexp;
     this.#text = text;
+    this.#isGlobal = isGlobal;
+    this.#byCodePoint = byCodePoint;
   }
 
   next(): { value: MatchArray | undefined; done: boolean } {
     const regexp = this.#regexp;
     const text = this.#text;
-    const value = this.#finished ? undefined : (execute(regexp, text) ?? undefined);
-    if (value === undefined || !has(regexp, GLOBAL)) {
-      this.#finished = true;
-    } else if (value[0] === "") {
-      const at = regexp.lastIndex;
-      const overPair = has(regexp, UNICODE | UNICODE_SETS) && at < text.length && codePoint(text, at) > 0xffff;
-      regexp.lastIndex = at + (overPair ? 2 : 1);
-    }
+    const value = this.#finished
+      ? undefined
+      : ((isPlain(regexp) ? execute(regexp, text) : callExec(regexp, text)) ?? undefined);
+    if (value === undefined || !this.#isGlobal) this.#finished = true;
+    else if (`${value[0]}` === "") skipEmpty(regexp, text, this.#byCodePoint);
     return { value, done: value === undefined };
   }
 }
@@ -215,10 +233,18 @@ export class RegExp {
   }
 
   get flags(): string {
-    const receiver: unknown = this;
-    if (hasPattern(receiver)) return flagLetters(flagsOf(receiver));
-    if (receiver === RegExp.prototype) return "";
-    return morph_throw_type_error("RegExp.prototype.flags getter called on non-RegExp object");
+    const regexp = thisObject(this, "RegExp.prototype.flags");
+    const early =
+      (regexp.hasIndices ? HAS_INDICES : 0) |
+      (regexp.global ? GLOBAL : 0) |
+      (regexp.ignoreCase ? IGNORE_CASE : 0) |
+      (regexp.multiline ? MULTILINE : 0);
+    const late =
+      (regexp.dotAll ? DOT_ALL : 0) |
+      (regexp.unicode ? UNICODE : 0) |
+      (regexp.unicodeSets ? UNICODE_SETS : 0) |
+      (regexp.sticky ? STICKY : 0);
+    return flagLetters(early | late);
   }
 
   get hasIndices(): boolean | undefined {
@@ -258,33 +284,44 @@ export class RegExp {
   }
 
   test(text: unknown): boolean {
-    return hasNext(thisPlainRegExp(this, "RegExp.prototype.test"), `${text}`);
+    const regexp = thisObject(this, "RegExp.prototype.test");
+    return isPlain(regexp) ? hasNext(regexp, `${text}`) : callExec(regexp, `${text}`) !== null;
   }
 
   toString(): string {
-    return `/${this.source}/${this.flags}`;
+    const regexp = thisObject(this, "RegExp.prototype.toString");
+    return `/${regexp.source}/${regexp.flags}`;
   }
 
   [match](subject: unknown): MatchArray | null {
-    const regexp = thisPlainRegExp(this, "RegExp.prototype.@@match");
+    const regexp = thisObject(this, "RegExp.prototype.@@match");
     const text = `${subject}`;
+    if (!hasPlainFlags(regexp)) return matchGenerically(regexp, text);
     if (!has(regexp, GLOBAL)) return execute(regexp, text);
     const matches = findAll(regexp, text);
     return morph_matches_count(matches) === 0 ? null : morph_matches_texts(matches, text);
   }
 
   [matchAll](subject: unknown): RegExpStringIterator {
-    const regexp = thisPlainRegExp(this, "RegExp.prototype.@@matchAll");
+    const regexp = thisObject(this, "RegExp.prototype.@@matchAll");
     const text = `${subject}`;
+    if (!isPlainToCopy(regexp)) {
+      const owner = speciesOf(regexp, RegExp);
+      const flags = `${regexp.flags}`;
+      const matcher = new owner(regexp, flags);
+      matcher.lastIndex = toLength(regexp.lastIndex);
+      return new RegExpStringIterator(matcher, text, flags.includes("g"), readsCodePoints(flags));
+    }
     const copy = initialize(createObject(RegExp.prototype), patternOf(regexp), sourceOf(regexp));
     copy.lastIndex = toLength(regexp.lastIndex);
-    return new RegExpStringIterator(copy, text);
+    return new RegExpStringIterator(copy, text, has(regexp, GLOBAL), has(regexp, UNICODE | UNICODE_SETS));
   }
 
   [replace](subject: unknown, replacement: unknown): string {
-    const regexp = thisPlainRegExp(this, "RegExp.prototype.@@replace");
+    const regexp = thisObject(this, "RegExp.prototype.@@replace");
     const text = `${subject}`;
     const replacer = typeof replacement === "function" ? (replacement as Callback) : `${replacement}`;
+    if (!hasPlainFlags(regexp)) return replaceGenerically(regexp, text, replacer);
     const matches = has(regexp, GLOBAL) ? findAll(regexp, text) : findNext(regexp, text);
     if (matches === undefined) return text;
     if (typeof replacer === "string") return morph_matches_replace(matches, text, replacer);
@@ -292,15 +329,19 @@ export class RegExp {
   }
 
   [search](subject: unknown): number {
-    const regexp = thisPlainRegExp(this, "RegExp.prototype.@@search");
+    const regexp = thisObject(this, "RegExp.prototype.@@search");
+    if (!isPlain(regexp)) return searchGenerically(regexp, `${subject}`);
     const matches = morph_regexp_find(patternOf(regexp), `${subject}`, 0, has(regexp, STICKY), false);
     return morph_matches_count(matches) === 0 ? -1 : morph_matches_start(matches, 0, 0);
   }
 
   [split](subject: unknown, limit: unknown): MatchArray {
-    const regexp = thisPlainRegExp(this, "RegExp.prototype.@@split");
+    const regexp = thisObject(this, "RegExp.prototype.@@split");
     const text = `${subject}`;
+    if (!isPlainToCopy(regexp)) return splitGenerically(regexp, text, limit);
     const most = limit === undefined ? 0xffffffff : +(limit as number) >>> 0;
     return splitAtMatches(morph_regexp_find(patternOf(regexp), text, 0, false, true), text, most);
   }
 }
+
+export const builtInExec = RegExp.prototype.exec;

@@ -18,12 +18,12 @@ export function character(text: string, index: number): string {
   return point <= 0xffff ? morph_string_from_unit(point) : morph_text_from_code_point(point);
 }
 
-/** @name Object */
+/** @anonymous */
 export class StringIterator extends Iterator {
   readonly #text: string;
   #index = 0;
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "String Iterator";
 
   constructor(text: string) {

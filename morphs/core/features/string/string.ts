@@ -45,7 +45,7 @@ import {
 } from "../protocols/coercion.ts";
 import { createRegExp } from "../regexp/regexp.ts";
 import { iterator, match, matchAll, replace, search, split, symbolToString } from "../symbol/symbol.ts";
-import { codePoint, StringIterator } from "./code_points.ts";
+import { StringIterator, codePoint } from "./code_points.ts";
 import { asPatternMethod, replaceText, requireGlobal, searchText } from "./patterns.ts";
 
 /** The receiver of a generic method, converted. */
@@ -91,6 +91,10 @@ function refuseLocale(locale: unknown): void {
 
 /** @callable */
 export class String {
+  /** @prototype */
+  [primitiveSlot] = "";
+  /** @prototype @attributes 0 */
+  length: number = 0;
   /** @prototype */
   trimLeft = String.prototype.trimStart;
   /** @prototype */

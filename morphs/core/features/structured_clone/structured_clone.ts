@@ -1,5 +1,5 @@
 import { argumentCount, define, getOwn, hasOwn, isArray, isObject, isTypedArray } from "morph:intrinsics";
-import { morph_buffer_copy, morph_buffer_length, morph_own_keys, morph_throw_type_error } from "morph:runtime";
+import { morph_own_keys, morph_throw_type_error } from "morph:runtime";
 import { Map, mapTable } from "../collections/map.ts";
 import { Set, setTable } from "../collections/set.ts";
 import { timeSlot } from "../date/date.ts";
@@ -17,7 +17,15 @@ import { Generator } from "../generator/generator.ts";
 import { isPromise } from "../promise/settlement.ts";
 import { describe, toObject, unbox } from "../protocols/coercion.ts";
 import { isProxy } from "../proxy/detection.ts";
-import { ArrayBuffer, bytesSlot } from "../typed_array/array_buffer.ts";
+import {
+  byteLengthOf,
+  bytesSlot,
+  copyBuffer,
+  detach,
+  isArrayBuffer,
+  isDetached,
+  sharedSlot,
+} from "../typed_array/array_buffer.ts";
 import { bufferOf } from "../typed_array/construction.ts";
 
 const DATA_CLONE_ERROR_CODE = 25;
@@ -55,10 +63,10 @@ function cloneLeaf(source: any): object | undefined {
   if (source instanceof RegExp) return new RegExp(source.source, source.flags);
   if (hasOwn(source, timeSlot)) return new Date(source[timeSlot]);
   if (hasOwn(source, bytesSlot)) {
-    const length = morph_buffer_length(source[bytesSlot]);
-    const copy: any = new ArrayBuffer(length);
-    morph_buffer_copy(copy[bytesSlot], source[bytesSlot], 0, length);
-    return copy;
+    if (hasOwn(source, sharedSlot)) return source;
+    return isDetached(source)
+      ? refuse("An ArrayBuffer is detached and")
+      : copyBuffer(source, byteLengthOf(source), true);
   }
   const primitive = unbox(source);
   if (typeof primitive === "symbol") return refuse(describe(source));
@@ -120,8 +128,13 @@ function clone(value: unknown, copies: Map): unknown {
 
 export function structuredClone(value: unknown, options?: any): unknown {
   if (argumentCount() === 0) morph_throw_type_error('The "value" argument must be specified');
-  if (options?.transfer?.length > 0) {
-    morph_throw_type_error("Morph cannot transfer an ArrayBuffer: leave out `transfer`, and it is copied");
+  const transferred = options?.transfer;
+  if (transferred === undefined) return clone(value, new Map());
+  const buffers = [...transferred];
+  for (const buffer of buffers) {
+    if (!isArrayBuffer(buffer) || hasOwn(buffer, sharedSlot) || isDetached(buffer)) refuse(describe(buffer));
   }
-  return clone(value, new Map());
+  const copy = clone(value, new Map());
+  for (const buffer of buffers) detach(buffer);
+  return copy;
 }

@@ -58,7 +58,7 @@ export class Symbol {
   static readonly toStringTag = toStringTag;
   static readonly unscopables = unscopables;
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "Symbol";
 
   constructor(description?: unknown) {
@@ -90,6 +90,7 @@ export class Symbol {
     return thisSymbol(this, "valueOf");
   }
 
+  /** @attributes 4 */
   [toPrimitive](_hint: unknown): symbol {
     return thisSymbol(this, "[Symbol.toPrimitive]");
   }

@@ -1,12 +1,15 @@
-// The nine element types. Each constructor returns a view in place of `this`, so none calls `super`.
+// The element types. Each constructor returns a view in place of `this`, so none calls `super`.
 
 import { createTypedArray } from "morph:intrinsics";
+import { morph_view_install_codec } from "morph:runtime";
 import { constructView } from "./construction.ts";
+import { fromBase64, fromHex, setFromBase64, setFromHex, toBase64, toHex } from "./encodings.ts";
 import { TypedArray } from "./typed_array.ts";
+import { noteBigInts } from "./views.ts";
 
 export class Int8Array extends TypedArray {
   static readonly BYTES_PER_ELEMENT: number = 1;
-  /** @prototype */
+  /** @prototype @attributes 0 */
   readonly BYTES_PER_ELEMENT: number = 1;
 
   // @ts-expect-error: no `super` call.
@@ -23,12 +26,36 @@ function viewInt8(buffer: object, bytes: unknown, byteOffset: number, length: nu
 
 export class Uint8Array extends TypedArray {
   static readonly BYTES_PER_ELEMENT: number = 1;
-  /** @prototype */
+  /** @prototype @attributes 0 */
   readonly BYTES_PER_ELEMENT: number = 1;
 
   // @ts-expect-error: no `super` call.
   constructor(source: unknown, byteOffset: unknown, length: unknown) {
     return constructView(new.target, Uint8Array, viewUint8, 1, source, byteOffset, length);
+  }
+
+  static fromBase64(text: unknown, options?: unknown): object {
+    return fromBase64(text, options);
+  }
+
+  static fromHex(text: unknown): object {
+    return fromHex(text);
+  }
+
+  toBase64(options?: unknown): string {
+    return toBase64(this, options);
+  }
+
+  setFromBase64(text: unknown, options?: unknown): object {
+    return setFromBase64(this, text, options);
+  }
+
+  toHex(): string {
+    return toHex(this);
+  }
+
+  setFromHex(text: unknown): object {
+    return setFromHex(this, text);
   }
 }
 
@@ -40,7 +67,7 @@ function viewUint8(buffer: object, bytes: unknown, byteOffset: number, length: n
 
 export class Uint8ClampedArray extends TypedArray {
   static readonly BYTES_PER_ELEMENT: number = 1;
-  /** @prototype */
+  /** @prototype @attributes 0 */
   readonly BYTES_PER_ELEMENT: number = 1;
 
   // @ts-expect-error: no `super` call.
@@ -57,7 +84,7 @@ function viewUint8Clamped(buffer: object, bytes: unknown, byteOffset: number, le
 
 export class Int16Array extends TypedArray {
   static readonly BYTES_PER_ELEMENT: number = 2;
-  /** @prototype */
+  /** @prototype @attributes 0 */
   readonly BYTES_PER_ELEMENT: number = 2;
 
   // @ts-expect-error: no `super` call.
@@ -74,7 +101,7 @@ function viewInt16(buffer: object, bytes: unknown, byteOffset: number, length: n
 
 export class Uint16Array extends TypedArray {
   static readonly BYTES_PER_ELEMENT: number = 2;
-  /** @prototype */
+  /** @prototype @attributes 0 */
   readonly BYTES_PER_ELEMENT: number = 2;
 
   // @ts-expect-error: no `super` call.
@@ -91,7 +118,7 @@ function viewUint16(buffer: object, bytes: unknown, byteOffset: number, length: 
 
 export class Int32Array extends TypedArray {
   static readonly BYTES_PER_ELEMENT: number = 4;
-  /** @prototype */
+  /** @prototype @attributes 0 */
   readonly BYTES_PER_ELEMENT: number = 4;
 
   // @ts-expect-error: no `super` call.
@@ -108,7 +135,7 @@ function viewInt32(buffer: object, bytes: unknown, byteOffset: number, length: n
 
 export class Uint32Array extends TypedArray {
   static readonly BYTES_PER_ELEMENT: number = 4;
-  /** @prototype */
+  /** @prototype @attributes 0 */
   readonly BYTES_PER_ELEMENT: number = 4;
 
   // @ts-expect-error: no `super` call.
@@ -125,7 +152,7 @@ function viewUint32(buffer: object, bytes: unknown, byteOffset: number, length: 
 
 export class Float32Array extends TypedArray {
   static readonly BYTES_PER_ELEMENT: number = 4;
-  /** @prototype */
+  /** @prototype @attributes 0 */
   readonly BYTES_PER_ELEMENT: number = 4;
 
   // @ts-expect-error: no `super` call.
@@ -142,7 +169,7 @@ function viewFloat32(buffer: object, bytes: unknown, byteOffset: number, length:
 
 export class Float64Array extends TypedArray {
   static readonly BYTES_PER_ELEMENT: number = 8;
-  /** @prototype */
+  /** @prototype @attributes 0 */
   readonly BYTES_PER_ELEMENT: number = 8;
 
   // @ts-expect-error: no `super` call.
@@ -155,4 +182,58 @@ const float64Prototype = Float64Array.prototype;
 
 function viewFloat64(buffer: object, bytes: unknown, byteOffset: number, length: number): any {
   return createTypedArray(8, float64Prototype, buffer, bytes, byteOffset, length);
+}
+
+export class Float16Array extends TypedArray {
+  static readonly BYTES_PER_ELEMENT: number = 2;
+  /** @prototype @attributes 0 */
+  readonly BYTES_PER_ELEMENT: number = 2;
+
+  // @ts-expect-error: no `super` call.
+  constructor(source: unknown, byteOffset: unknown, length: unknown) {
+    return constructView(new.target, Float16Array, viewFloat16, 2, source, byteOffset, length);
+  }
+}
+
+const float16Prototype = Float16Array.prototype;
+
+function viewFloat16(buffer: object, bytes: unknown, byteOffset: number, length: number): any {
+  morph_view_install_codec();
+  return createTypedArray(9, float16Prototype, buffer, bytes, byteOffset, length);
+}
+
+export class BigInt64Array extends TypedArray {
+  static readonly BYTES_PER_ELEMENT: number = 8;
+  /** @prototype @attributes 0 */
+  readonly BYTES_PER_ELEMENT: number = 8;
+
+  // @ts-expect-error: no `super` call.
+  constructor(source: unknown, byteOffset: unknown, length: unknown) {
+    return constructView(new.target, BigInt64Array, viewBigInt64, 8, source, byteOffset, length);
+  }
+}
+
+const bigInt64Prototype = BigInt64Array.prototype;
+
+function viewBigInt64(buffer: object, bytes: unknown, byteOffset: number, length: number): any {
+  noteBigInts();
+  return createTypedArray(10, bigInt64Prototype, buffer, bytes, byteOffset, length);
+}
+
+export class BigUint64Array extends TypedArray {
+  static readonly BYTES_PER_ELEMENT: number = 8;
+  /** @prototype @attributes 0 */
+  readonly BYTES_PER_ELEMENT: number = 8;
+
+  // @ts-expect-error: no `super` call.
+  constructor(source: unknown, byteOffset: unknown, length: unknown) {
+    return constructView(new.target, BigUint64Array, viewBigUint64, 8, source, byteOffset, length);
+  }
+}
+
+const bigUint64Prototype = BigUint64Array.prototype;
+
+function viewBigUint64(buffer: object, bytes: unknown, byteOffset: number, length: number): any {
+  noteBigInts();
+  return createTypedArray(11, bigUint64Prototype, buffer, bytes, byteOffset, length);
 }

@@ -1,17 +1,29 @@
-// What all typed arrays inherit. Methods that only read are `Array`'s, behind a check of the receiver.
+// What all typed arrays inherit. Some methods are `Array`'s, behind a check of the receiver.
 
-import { append, argumentCount, call, elementAt, isTypedArray, max, min, storeElement } from "morph:intrinsics";
+import {
+  append,
+  argumentCount,
+  call,
+  elementAt,
+  hasOwn,
+  isTypedArray,
+  kept,
+  max,
+  min,
+  storeElement,
+} from "morph:intrinsics";
 import {
   morph_throw_range_error,
   morph_throw_type_error,
   morph_view_byte_offset,
+  morph_view_class,
   morph_view_copy,
   morph_view_element_size,
   morph_view_element_type,
   morph_view_repeat,
   morph_view_sort,
 } from "morph:runtime";
-import { Array } from "../array/array.ts";
+import { Array, throwEmptyReduce } from "../array/array.ts";
 import { ArrayIterator, ElementCursor, EntryCursor, IndexCursor } from "../array/array_iterator.ts";
 import { lengthOf } from "../array/list.ts";
 import { mergeSort, requireComparator } from "../array/sort.ts";
@@ -22,30 +34,22 @@ import {
   requireCallable,
   toIntegerOrInfinity,
 } from "../protocols/coercion.ts";
-import { speciesOf } from "../protocols/construction.ts";
+import { requireConstructor, speciesOf } from "../protocols/construction.ts";
 import { iterator, species, toStringTag } from "../symbol/symbol.ts";
-import { bufferOf, copyInto, listOf } from "./construction.ts";
+import { mayHaveChanged } from "./array_buffer.ts";
+import { bufferOf, copyInto, listOf, tracksSlot, valuesOf } from "./construction.ts";
+import { elementOf, isOutOfBounds, requireSameContent, requireView, thisView, toElement } from "./views.ts";
 
-const arrayAt = Array.prototype.at;
-const arrayEvery = Array.prototype.every;
 const arrayFind = Array.prototype.find;
 const arrayFindIndex = Array.prototype.findIndex;
 const arrayFindLast = Array.prototype.findLast;
 const arrayFindLastIndex = Array.prototype.findLastIndex;
-const arrayForEach = Array.prototype.forEach;
 const arrayIncludes = Array.prototype.includes;
 const arrayIndexOf = Array.prototype.indexOf;
 const arrayJoin = Array.prototype.join;
 const arrayLastIndexOf = Array.prototype.lastIndexOf;
-const arrayReduce = Array.prototype.reduce;
-const arrayReduceRight = Array.prototype.reduceRight;
 const arrayReverse = Array.prototype.reverse;
-const arraySome = Array.prototype.some;
 const arrayToLocaleString = Array.prototype.toLocaleString;
-
-function requireView(value: unknown): any {
-  return isTypedArray(value) ? value : morph_throw_type_error("this is not a typed array.");
-}
 
 function typeName(view: unknown): string {
   switch (morph_view_element_type(view)) {
@@ -65,14 +69,31 @@ function typeName(view: unknown): string {
       return "Uint32Array";
     case 7:
       return "Float32Array";
-    default:
+    case 8:
       return "Float64Array";
+    case 9:
+      return "Float16Array";
+    case 10:
+      return "BigInt64Array";
+    default:
+      return "BigUint64Array";
   }
 }
 
 /** The class with which a view's methods make their results. */
 function resultClass(view: object): any {
-  return speciesOf(view, undefined) ?? morph_throw_type_error("The typed array's constructor has no Symbol.species");
+  return speciesOf(view, undefined) ?? standardClass(view);
+}
+
+/** The built-in class of the view's element type, whatever the view's prototypes say. */
+function standardClass(view: object): any {
+  return kept(view, "class", morph_view_class(view));
+}
+
+function createResult(view: object, length: number): any {
+  const result = createView(resultClass(view), length);
+  requireSameContent(view, result);
+  return result;
 }
 
 function createView(owner: any, length: number): any {
@@ -83,7 +104,7 @@ function createView(owner: any, length: number): any {
 }
 
 function copyOf(view: any): any {
-  const copy = createView(resultClass(view), view.length);
+  const copy = new (standardClass(view))(view.length);
   copyInto(copy, 0, view, view.length);
   return copy;
 }
@@ -92,8 +113,8 @@ function sortView(view: any, compare: Callback | undefined): any {
   if (compare === undefined) {
     morph_view_sort(view);
   } else {
-    const sorted = mergeSort([...view], compare);
-    for (let index = 0; index < sorted.length; index++) storeElement(view, index, elementAt(sorted, index));
+    const sorted = mergeSort(valuesOf(view), compare);
+    for (let index = 0; index < sorted.length; index++) view[index] = elementAt(sorted, index);
   }
   return view;
 }
@@ -104,19 +125,20 @@ export class TypedArray {
   }
 
   static of(...values: unknown[]): object {
-    const view = createView(this, values.length);
+    const view = createView(requireConstructor(this), values.length);
     copyInto(view, 0, values, values.length);
     return view;
   }
 
   static from(source: unknown, mapper?: unknown, receiver?: unknown): object {
+    const owner = requireConstructor(this);
     const convert = mapper === undefined ? undefined : requireCallable(mapper);
     const list = listOf(source);
     const length = lengthOf(list);
-    const view = createView(this, length);
+    const view = createView(owner, length);
     for (let index = 0; index < length; index++) {
       const value = list[index];
-      storeElement(view, index, +(convert === undefined ? value : call(convert, receiver, value, index)));
+      view[index] = convert === undefined ? value : call(convert, receiver, value, index);
     }
     return view;
   }
@@ -126,19 +148,19 @@ export class TypedArray {
   }
 
   get buffer(): object {
-    return bufferOf(requireView(this));
+    return bufferOf(thisView(this));
   }
 
   get byteLength(): number {
-    return requireView(this).length * morph_view_element_size(this);
+    return thisView(this).length * morph_view_element_size(this);
   }
 
   get byteOffset(): number {
-    return morph_view_byte_offset(requireView(this));
+    return isOutOfBounds(thisView(this)) ? 0 : morph_view_byte_offset(this);
   }
 
   get length(): number {
-    return requireView(this).length;
+    return thisView(this).length;
   }
 
   get [toStringTag](): string | undefined {
@@ -158,11 +180,20 @@ export class TypedArray {
   }
 
   at(index: unknown): number | undefined {
-    return call(arrayAt, requireView(this), index);
+    const view = requireView(this);
+    const length = view.length;
+    const relative = toIntegerOrInfinity(index);
+    return view[relative < 0 ? length + relative : relative];
   }
 
   every(callback: unknown, receiver?: unknown): boolean {
-    return call(arrayEvery, requireView(this), callback, receiver);
+    const view = requireView(this);
+    const length = view.length;
+    const test = requireCallable(callback);
+    for (let index = 0; index < length; index++) {
+      if (!call(test, receiver, elementOf(view, index), index, view)) return false;
+    }
+    return true;
   }
 
   find(callback: unknown, receiver?: unknown): number | undefined {
@@ -182,7 +213,12 @@ export class TypedArray {
   }
 
   forEach(callback: unknown, receiver?: unknown): void {
-    return call(arrayForEach, requireView(this), callback, receiver);
+    const view = requireView(this);
+    const length = view.length;
+    const visit = requireCallable(callback);
+    for (let index = 0; index < length; index++) {
+      call(visit, receiver, elementOf(view, index), index, view);
+    }
   }
 
   includes(sought: unknown, start?: unknown): boolean {
@@ -198,7 +234,13 @@ export class TypedArray {
   }
 
   some(callback: unknown, receiver?: unknown): boolean {
-    return call(arraySome, requireView(this), callback, receiver);
+    const view = requireView(this);
+    const length = view.length;
+    const test = requireCallable(callback);
+    for (let index = 0; index < length; index++) {
+      if (call(test, receiver, elementOf(view, index), index, view)) return true;
+    }
+    return false;
   }
 
   lastIndexOf(sought: unknown, start?: unknown): number {
@@ -207,12 +249,26 @@ export class TypedArray {
 
   reduce(reducer: unknown, initial?: unknown): unknown {
     const view = requireView(this);
-    return argumentCount() > 1 ? call(arrayReduce, view, reducer, initial) : call(arrayReduce, view, reducer);
+    const length = view.length;
+    const combine = requireCallable(reducer);
+    const hasInitial = argumentCount() > 1;
+    if (!hasInitial && length === 0) throwEmptyReduce();
+    let total = hasInitial ? initial : elementAt(view, 0);
+    for (let index = hasInitial ? 0 : 1; index < length; index++)
+      total = combine(total, elementOf(view, index), index, view);
+    return total;
   }
 
   reduceRight(reducer: unknown, initial?: unknown): unknown {
     const view = requireView(this);
-    return argumentCount() > 1 ? call(arrayReduceRight, view, reducer, initial) : call(arrayReduceRight, view, reducer);
+    const last = view.length - 1;
+    const combine = requireCallable(reducer);
+    const hasInitial = argumentCount() > 1;
+    if (!hasInitial && last < 0) throwEmptyReduce();
+    let total = hasInitial ? initial : elementAt(view, last);
+    for (let index = hasInitial ? last : last - 1; index >= 0; index--)
+      total = combine(total, elementOf(view, index), index, view);
+    return total;
   }
 
   reverse(): object {
@@ -229,17 +285,18 @@ export class TypedArray {
     const to = relativeIndex(target, length);
     const from = relativeIndex(start, length);
     const count = min(relativeEnd(end, length) - from, length - to);
-    if (count > 0) morph_view_copy(view, to, view, from, count);
+    if (count > 0) morph_view_copy(requireView(view), to, view, from, count);
     return view;
   }
 
   fill(value: unknown, start?: unknown, end?: unknown): object {
     const view = requireView(this);
-    const number = +(value as number);
-    const from = relativeIndex(start, view.length);
-    const to = relativeEnd(end, view.length);
+    const length = view.length;
+    const element = toElement(view, value);
+    const from = relativeIndex(start, length);
+    const to = min(relativeEnd(end, length), requireView(view).length);
     if (from < to) {
-      storeElement(view, from, number);
+      storeElement(view, from, element);
       morph_view_repeat(view, from, to);
     }
     return view;
@@ -248,12 +305,13 @@ export class TypedArray {
   filter(predicate: unknown, receiver?: unknown): object {
     const view = requireView(this);
     const test = requireCallable(predicate);
-    const chosen: number[] = [];
-    for (let index = 0; index < view.length; index++) {
-      const value = elementAt<number>(view, index);
+    const length = view.length;
+    const chosen: unknown[] = [];
+    for (let index = 0; index < length; index++) {
+      const value = elementOf(view, index);
       if (call(test, receiver, value, index, view)) append(chosen, value);
     }
-    const result = createView(resultClass(view), chosen.length);
+    const result = createResult(view, chosen.length);
     copyInto(result, 0, chosen, chosen.length);
     return result;
   }
@@ -261,29 +319,33 @@ export class TypedArray {
   map(mapper: unknown, receiver?: unknown): object {
     const view = requireView(this);
     const convert = requireCallable(mapper);
-    const result = createView(resultClass(view), view.length);
-    for (let index = 0; index < view.length; index++) {
-      storeElement(result, index, +call(convert, receiver, elementAt(view, index), index, view));
-    }
+    const length = view.length;
+    const result = createResult(view, length);
+    for (let index = 0; index < length; index++)
+      result[index] = call(convert, receiver, elementOf(view, index), index, view);
     return result;
   }
 
   set(source: unknown, offset?: unknown): void {
-    const view = requireView(this);
+    const view = thisView(this);
     const start = toIntegerOrInfinity(offset);
     if (start < 0) morph_throw_range_error("offset is out of bounds");
-    const count = lengthOf(source);
-    if (start + count > view.length) morph_throw_range_error("offset is out of bounds");
+    const length = requireView(view).length;
+    const count = lengthOf(isTypedArray(source) ? requireView(source) : source);
+    if (start + count > length) morph_throw_range_error("offset is out of bounds");
     copyInto(view, start, source, count);
   }
 
   slice(start: unknown, end: unknown): object {
     const view = requireView(this);
-    const from = relativeIndex(start, view.length);
-    const count = max(relativeEnd(end, view.length) - from, 0);
-    const result = createView(resultClass(view), count);
-    if (!morph_view_copy(result, 0, view, from, count)) {
-      for (let index = 0; index < count; index++) storeElement(result, index, elementAt(view, from + index));
+    const length = view.length;
+    const from = relativeIndex(start, length);
+    const wanted = max(relativeEnd(end, length) - from, 0);
+    const result = createResult(view, wanted);
+    if (wanted === 0) return result;
+    const count = min(wanted, requireView(view).length - from);
+    if (bufferOf(result) === bufferOf(view) || !morph_view_copy(result, 0, view, from, count)) {
+      for (let index = 0; index < count; index++) result[index] = elementAt(view, from + index);
     }
     return result;
   }
@@ -294,11 +356,18 @@ export class TypedArray {
   }
 
   subarray(start: unknown, end: unknown): object {
-    const view = requireView(this);
-    const from = relativeIndex(start, view.length);
-    const count = max(relativeEnd(end, view.length) - from, 0);
+    const view = thisView(this);
+    const length = view.length;
+    const from = relativeIndex(start, length);
+    const count = max(relativeEnd(end, length) - from, 0);
     const byteOffset = morph_view_byte_offset(view) + from * morph_view_element_size(view);
-    return requireView(new (resultClass(view))(bufferOf(view), byteOffset, count));
+    const owner = resultClass(view);
+    const isOpenEnded = end === undefined && hasOwn(view, tracksSlot);
+    const result = requireView(
+      isOpenEnded ? new owner(bufferOf(view), byteOffset) : new owner(bufferOf(view), byteOffset, count),
+    );
+    requireSameContent(view, result);
+    return result;
   }
 
   toReversed(): object {
@@ -312,12 +381,15 @@ export class TypedArray {
 
   with(position: unknown, value: unknown): object {
     const view = requireView(this);
+    const length = view.length;
     const relative = toIntegerOrInfinity(position);
-    const index = relative < 0 ? view.length + relative : relative;
-    const number = +(value as number);
+    const index = relative < 0 ? length + relative : relative;
+    const element = toElement(view, value);
     if (index < 0 || index >= view.length) return morph_throw_range_error("Invalid typed array index");
-    const result = copyOf(view);
-    storeElement(result, index, number);
+    const result = new (standardClass(view))(length);
+    morph_view_copy(result, 0, view, 0, length);
+    for (let gone = view.length; mayHaveChanged() && gone < length; gone++) result[gone] = undefined;
+    result[index] = element;
     return result;
   }
 

@@ -20,3 +20,20 @@ export function decodeURI(text: unknown): string {
 export function decodeURIComponent(text: unknown): string {
   return requireWellFormed(morph_uri_decode(`${text}`, false));
 }
+
+function hex(unit: number, digits: number): string {
+  return unit.toString(16).toUpperCase().padStart(digits, "0");
+}
+
+export function escape(text: unknown): string {
+  return `${text}`.replace(/[^\w@*+./-]/g, (character: string): string => {
+    const unit = character.charCodeAt(0);
+    return unit < 0x100 ? `%${hex(unit, 2)}` : `%u${hex(unit, 4)}`;
+  });
+}
+
+export function unescape(text: unknown): string {
+  return `${text}`.replace(/%u([\da-fA-F]{4})|%([\da-fA-F]{2})/g, (_: string, wide?: string, narrow?: string): string =>
+    String.fromCharCode(parseInt(wide ?? narrow!, 16)),
+  );
+}

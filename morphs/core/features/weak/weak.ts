@@ -22,7 +22,7 @@ const referenceTable = wellKnownSymbol("#weakRef");
 /** A reference's target, from its use until the jobs have run out. */
 const pinned = wellKnownSymbol("#pinned");
 
-function canBeHeldWeakly(value: unknown): boolean {
+export function canBeHeldWeakly(value: unknown): boolean {
   return isObject(value) || (typeof value === "symbol" && !morph_symbol_is_registered(value));
 }
 
@@ -30,7 +30,7 @@ function requireMapKey(key: unknown): void {
   if (!canBeHeldWeakly(key)) morph_throw_type_error("Invalid value used as weak map key");
 }
 
-function insert(holder: object, table: unknown, key: unknown, value: unknown): void {
+export function insert(holder: object, table: unknown, key: unknown, value: unknown): void {
   morph_weak_before_addition();
   morph_table_set(table, key, value);
   keep(holder, "key", key);
@@ -87,7 +87,7 @@ export class WeakMap {
     return value;
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "WeakMap";
 }
 
@@ -115,7 +115,7 @@ export class WeakSet {
     return this;
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "WeakSet";
 }
 
@@ -146,6 +146,6 @@ export class WeakRef {
     return target;
   }
 
-  /** @prototype */
+  /** @prototype @attributes 4 */
   [toStringTag] = "WeakRef";
 }

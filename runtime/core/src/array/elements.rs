@@ -54,6 +54,7 @@ fn read_number(elements: Elements, data: *mut u8, index: u32) -> Value {
         Elements::Uint32 => (*at::<u32>(data, index)).into(),
         Elements::Float32 => (*at::<f32>(data, index)).into(),
         Elements::Float64 => *at(data, index),
+        Elements::Float16 | Elements::BigInt64 | Elements::BigUint64 => return Value::HOLE,
     })
 }
 
@@ -78,6 +79,7 @@ fn write_number(elements: Elements, data: *mut u8, index: u32, value: Value) {
         Elements::Int32 | Elements::Uint32 => *at(data, index) = number::to_int32(number),
         Elements::Uint8Clamped => *at(data, index) = clamp_to_byte(number),
         Elements::Float32 => *at(data, index) = number as f32,
+        Elements::Float16 | Elements::BigInt64 | Elements::BigUint64 => {}
     }
 }
 

@@ -145,7 +145,12 @@ impl Array {
         self.cell().extra.is_null() && self.shape().counted.is_empty()
     }
 
-    /// The hole if the element is absent, or the index is outside the dense part.
+    #[inline]
+    pub fn has_dense(self, index: u32) -> bool {
+        index < self.dense() && (self.0.is_typed_array() || !self.dense_element(index).is_hole())
+    }
+
+    /// The hole if the element is absent or encoded, or the index is outside the dense part.
     #[inline]
     pub fn dense_element(self, index: u32) -> Value {
         if index < self.dense() {
@@ -173,7 +178,7 @@ impl Array {
     #[inline]
     pub(crate) fn try_store(self, index: u32, value: Value) -> bool {
         let is_typed = self.0.is_typed_array();
-        if !self.is_plain() || (is_typed && !value.is_number()) {
+        if !self.is_plain() || (is_typed && (!value.is_number() || self.elements().is_encoded())) {
             return false;
         }
         if index < self.dense() {

@@ -191,6 +191,16 @@ fn to_bigint(value: Value) -> Result<Owned> {
     converted.map(create).ok_or_else(|| throw_inconvertible(*primitive))
 }
 
+/// The low 64 bits of what the value converts to.
+pub fn to_bits(value: Value) -> Result<u64> {
+    let bigint = to_bigint(value)?;
+    Ok(u64::try_from(integer(*bigint) & IBig::from(u64::MAX)).unwrap_or_default())
+}
+
+pub fn from_bits(bits: u64, is_signed: bool) -> Owned {
+    create(if is_signed { IBig::from(bits as i64) } else { IBig::from(bits) })
+}
+
 fn convert_explicitly(value: Value) -> Result<Owned> {
     let primitive = convert::to_primitive(value, Hint::Number)?;
     let Some(number) = primitive.as_number() else { return to_bigint(*primitive) };

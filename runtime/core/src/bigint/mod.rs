@@ -3,6 +3,8 @@
 
 pub(crate) mod arithmetic;
 
+pub use arithmetic::{from_bits, to_bits};
+
 use core::cmp::Ordering;
 
 use dashu_int::IBig;

@@ -20,6 +20,9 @@ pub(super) fn find(start: Value, key: Key) -> Option<(Value, Own)> {
         if let Some(own) = lookup(holder, key) {
             return Some((holder, own));
         }
+        if holder.is_typed_array() && key.is_numeric() {
+            return None;
+        }
         holder = prototype_of(holder);
         if holder.is_null() || key.is_private() {
             return None;
@@ -169,6 +172,9 @@ pub(super) fn write(object: Value, own: Own, key: Key, value: Value) -> Attempt 
 
 /// The value is converted even if there is no such element.
 fn set_typed_element(array: Value, key: Key, value: Value) -> Result<()> {
+    if Array::of(array).elements().is_encoded() {
+        return crate::typed_array::encode(Array::of(array), key.as_index(), value);
+    }
     let number = convert::to_number(value)?;
     if let Some(index) = key.as_index().filter(|&index| index < Array::of(array).dense()) {
         Array::of(array).store_dense(index, Owned::number(number));

@@ -91,7 +91,7 @@ fn attempt_define(object: Value, key: Key, descriptor: &Descriptor, budget: Budg
         return redefine(object, key, own, descriptor);
     }
     if object.is_typed_array() && key.is_numeric() {
-        return Err(error::throw_type_error(&[&"Invalid typed array index"]).into());
+        return Err(Failure::InvalidIndex);
     }
     let attributes = descriptor.merge_attributes(0);
     match add(

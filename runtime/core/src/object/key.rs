@@ -114,7 +114,16 @@ impl Key {
     /// Whether some number converts to this key. A typed array has no such properties.
     pub fn is_numeric(self) -> bool {
         let Some(string) = self.value.as_string() else { return self.value.is_number() };
+        let first = string.units().get(0).and_then(|unit| u8::try_from(unit).ok());
+        if !matches!(first, Some(b'0'..=b'9' | b'-' | b'I' | b'N')) {
+            return false;
+        }
         let number = number::parse(string.units());
         string.is("-0") || string.units() == Units::Latin1(number::Digits::new().format(number))
     }
+}
+
+/// Whether some number converts to this primitive.
+pub fn is_numeric_key(key: Value) -> bool {
+    Key::with(key, |key| Ok(key.is_numeric())).unwrap_or_default()
 }

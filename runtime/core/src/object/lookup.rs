@@ -7,7 +7,9 @@ use super::key::Key;
 use super::place::{Place, SlotRef};
 use super::shape::Shape;
 use super::storage;
-use crate::{Array, Owned, Result, Str, Thrown, Value, error, function, literal, string};
+use crate::{
+    Array, Owned, Result, Str, Thrown, Value, error, function, literal, string, typed_array,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Location {
@@ -70,8 +72,9 @@ fn string_property(string: Str, key: Key) -> Option<Own> {
 fn array_property(array: Array, shape: &Shape, key: Key) -> Option<Own> {
     if let Some(index) = key.as_index() {
         let attributes = shape.integrity.limit(attribute::PLAIN);
-        let is_present = !array.dense_element(index).is_hole();
-        return is_present.then_some(Own { location: Location::Element(index), attributes });
+        return array
+            .has_dense(index)
+            .then_some(Own { location: Location::Element(index), attributes });
     }
     let attributes = if shape.is_length_fixed { 0 } else { attribute::WRITABLE };
     (shape.kind == Kind::Array && key.is("length"))
@@ -119,6 +122,9 @@ impl Own {
         match (self.peek(holder), self.location) {
             (Value::HOLE, Location::CodeUnit(unit)) => Ok(string::from_unit(unit)),
             (Value::HOLE, Location::UnmadePrototype) => storage::make_prototype(holder),
+            (Value::HOLE, Location::Element(index)) => {
+                Ok(typed_array::decode(Array::of(holder), index))
+            }
             (Value::HOLE, _) => Err(throw_unlinked(key)),
             (value, _) => Ok(value.owned()),
         }

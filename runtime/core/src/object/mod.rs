@@ -27,7 +27,7 @@ pub use access::{
 pub use cache::Site;
 pub use copy::copy_properties;
 pub use define::{Descriptor, define, define_property, try_define_property};
-pub use key::{array_index, number_index};
+pub use key::{array_index, is_numeric_key, number_index};
 pub use plain::{PlainShape, create, from_entries, initialize, plain};
 pub use prototype::{inherits_from, prototype_of, set_prototype, try_set_prototype};
 pub use reflect::{

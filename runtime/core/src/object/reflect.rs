@@ -66,7 +66,7 @@ pub(super) fn visit_keys(value: Value, visitor: &mut dyn FnMut(Value, u8)) {
     let shape = Shape::of(value);
     if shape.kind >= Kind::Array {
         let array = Array::of(value);
-        for index in (0..array.dense()).filter(|&index| !array.dense_element(index).is_hole()) {
+        for index in (0..array.dense()).filter(|&index| array.has_dense(index)) {
             visitor(Value::number(index.into()), shape.integrity.limit(attribute::PLAIN));
         }
     }

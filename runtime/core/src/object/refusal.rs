@@ -15,6 +15,7 @@ pub(crate) enum Failure {
     CannotDefine,
     CannotRedefine,
     CannotDelete,
+    InvalidIndex,
     /// An array's `length` cannot be what the change needs.
     LengthFixed,
     /// This element keeps an array from shrinking.
@@ -108,6 +109,7 @@ impl Failure {
             Self::CannotDelete => {
                 throw_type_error(&[&"Cannot delete property '", &key, &"' of ", &object])
             }
+            Self::InvalidIndex => throw_type_error(&[&"Invalid typed array index"]),
             Self::LengthFixed => Self::ReadOnly.throw(object, crate::literal!("length")),
             Self::ElementFixed(index) => {
                 Self::CannotDelete.throw(object, Value::number(index.into()))
