@@ -9,7 +9,7 @@ const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/api.md");
 #[test]
 fn the_manual_lists_what_the_manifests_declare() {
     let page = coverage_page(&Registry::built_in().unwrap());
-    assert!(page.contains("| `node:fs` | ") && page.contains("`watchFile`"));
+    assert!(page.contains("| `node:fs` | ") && page.contains("`Utf8Stream`"));
     if env::var_os("MORPH_RECORD").is_some() {
         fs::write(PAGE, &page).unwrap();
     }

@@ -3,6 +3,7 @@
 
 extern crate alloc;
 
+mod decoders;
 mod digits;
 mod floats;
 mod lines;
@@ -28,6 +29,7 @@ pub fn range<'a>(view: Value, from: f64, to: f64) -> &'a mut [u8] {
 
 /// Every C symbol of this crate, flat.
 pub mod exports {
+    pub use crate::decoders::*;
     pub use crate::floats::*;
     pub use crate::lines::*;
     pub use crate::ranges::*;

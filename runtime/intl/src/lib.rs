@@ -12,10 +12,12 @@ mod decimal;
 mod number_format;
 mod number_locale;
 mod options;
+mod segmentation;
 
 /// Every C symbol of this crate, re-exported flat: `runtime/signatures` checks them against the manifests.
 pub mod exports {
     pub use crate::collation::*;
     pub use crate::date_format::{morph_date_format, morph_date_format_new};
     pub use crate::number_format::{morph_number_format, morph_number_format_new};
+    pub use crate::segmentation::*;
 }

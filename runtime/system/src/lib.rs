@@ -9,6 +9,7 @@ mod folders;
 mod machine;
 mod process;
 mod status;
+mod watching;
 
 use alloc::borrow::Cow;
 
@@ -50,4 +51,5 @@ pub mod exports {
         morph_file_access, morph_file_figure, morph_file_set_mode, morph_file_set_owner,
         morph_file_set_times, morph_file_status, morph_file_system_status,
     };
+    pub use crate::watching::*;
 }

@@ -33,6 +33,7 @@ pub extern "C" fn morph_file_status(file: Value, follows: bool) -> i32 {
         Some(file) => fs::statx(file, c"", AtFlags::EMPTY_PATH, wanted),
         None => fs::statx(CWD, &*path(file), following(follows), wanted),
     };
+    FIGURES.borrow_mut().fill(0.0);
     outcome(status.map(|status| {
         let numbers: [u64; 10] = [
             fs::makedev(status.stx_dev_major, status.stx_dev_minor),

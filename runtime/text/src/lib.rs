@@ -36,7 +36,6 @@ pub mod exports {
         morph_text_has_at, morph_text_index_of, morph_text_last_index_of, morph_text_split,
     };
     pub use crate::string::uri::*;
-    pub use crate::string::utf8::*;
     pub use crate::string::{
         morph_text_from_code_point, morph_text_is_well_formed, morph_text_pad, morph_text_repeat,
         morph_text_slice, morph_text_to_well_formed, morph_text_trim,

@@ -25,3 +25,7 @@ console.table([{ a: 1, b: "日本" }, { a: { q: 1, r: 2, s: 3 }, c: [1, 2, 3, 4,
 console.table({ first: { x: 1, y: 2 }, second: { y: null } }, ["y"]);
 console.table(new Map([["k", { v: 1 }]]));
 console.table("plain");
+
+const japanese = new TextDecoder("SJIS");
+console.log(japanese.encoding, japanese.decode(Uint8Array.of(0x93, 0xfa, 0x96), { stream: true }), japanese.decode(Uint8Array.of(0x7b)));
+console.log(new TextDecoder("latin1").decode(Uint8Array.of(0x80, 0xe9)), new TextDecoder("utf-16le").decode(Uint16Array.of(0xfeff, 0x3b1)));

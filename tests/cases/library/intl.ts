@@ -28,3 +28,8 @@ for (const bad of [
   () => "a".normalize("x"), () => (1).toLocaleString("en", { style: "currency" }), () => (1).toLocaleString("en", { maximumFractionDigits: 101 }),
   () => date.toLocaleString("en", { timeZone: "Mars/Olympus" }), () => date.toLocaleString("en", { month: "wide" as any }),
 ]) try { bad(); } catch (error) { console.log(String(error)); }
+
+const sample = "Héllo, 👩‍👩‍👧 can't 3.5! Next one.";
+const pieces = (granularity: "grapheme" | "word" | "sentence") => [...new Intl.Segmenter("en", { granularity }).segment(sample)];
+console.log(pieces("grapheme").length, pieces("word").filter((it) => it.isWordLike).map((it) => it.segment), pieces("sentence"));
+console.log(new Intl.Segmenter().segment(sample).containing(9));

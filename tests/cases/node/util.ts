@@ -1,4 +1,5 @@
 import util, { format, inspect, parseArgs, promisify, styleText, types } from "node:util";
+import { subscribe, tracingChannel } from "node:diagnostics_channel";
 import { createRequire, isBuiltin } from "node:module";
 import { PerformanceObserver, performance } from "node:perf_hooks";
 import { setImmediate as nextTurn, setInterval as every, setTimeout as sleep } from "node:timers/promises";
@@ -68,3 +69,7 @@ console.log(performance.measure("span", "from", "to"), performance.getEntriesByT
 
 const require = createRequire(import.meta.url);
 console.log(require("node:util") === util, require("../package.json").type, isBuiltin("node:fs"), isBuiltin("test"));
+console.log(require("constants").O_SYNC, require("constants").EEXIST);
+
+for (const event of ["start", "end", "asyncStart", "error"]) subscribe(`tracing:work:${event}`, (context, name) => console.log(name, context));
+console.log(await tracingChannel("work").tracePromise(async (n: number) => n + 1, {}, undefined, 1));

@@ -10,6 +10,7 @@ import {
 } from "morph:runtime";
 import { clip } from "../date/date.ts";
 import { toStringTag } from "../symbol/symbol.ts";
+import { Segmenter } from "./segmenter.ts";
 
 // Each holds a function that works without its object, as programs pass them around.
 const compareSlot = wellKnownSymbol("#compare");
@@ -73,4 +74,4 @@ class DateTimeFormat {
   [toStringTag] = "Intl.DateTimeFormat";
 }
 
-export const Intl = { Collator, DateTimeFormat, NumberFormat, [toStringTag]: "Intl" };
+export const Intl = { Collator, DateTimeFormat, NumberFormat, Segmenter, [toStringTag]: "Intl" };

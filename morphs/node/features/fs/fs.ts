@@ -85,9 +85,11 @@ import {
   utimesSync,
 } from "./status.ts";
 import { cpSync, mkdtempDisposableSync, rmSync } from "./trees.ts";
+import { unwatchFile, watchFile } from "./polling.ts";
 import { promises } from "./promises.ts";
 import { Stats } from "./stats.ts";
 import { ReadStream, WriteStream } from "./streams.ts";
+import { watch } from "./watching.ts";
 
 /** @enumerable */
 const fs = {
@@ -178,6 +180,9 @@ const fs = {
   mkdtempDisposableSync,
   createReadStream: (path: unknown, options?: unknown): ReadStream => new ReadStream(path, options),
   createWriteStream: (path: unknown, options?: unknown): WriteStream => new WriteStream(path, options),
+  watch,
+  watchFile,
+  unwatchFile,
   Dir,
   Dirent,
   Stats,

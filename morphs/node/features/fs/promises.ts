@@ -29,6 +29,7 @@ import {
   utimesSync,
 } from "./status.ts";
 import { copyLater, mkdtempDisposableSync, rmSync } from "./trees.ts";
+import { changes } from "./watching.ts";
 
 /** @enumerable */
 export const promises = {
@@ -147,6 +148,7 @@ export const promises = {
   },
 
   cp: copyLater,
+  watch: changes,
 
   async *glob(patterns: unknown, options?: unknown): AsyncGenerator<unknown> {
     for (const entry of await promised((): unknown[] => globSync(patterns, options))) yield entry;

@@ -2,7 +2,7 @@
 
 import { append } from "morph:intrinsics";
 import { Buffer } from "../buffer/buffer.ts";
-import { TextDecoder } from "../encoding/utf8.ts";
+import { TextDecoder } from "../encoding/text.ts";
 import { asBuffer } from "./chunks.ts";
 
 export async function buffer(source: any): Promise<any> {

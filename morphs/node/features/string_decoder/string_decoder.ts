@@ -3,7 +3,7 @@ import { bytesOf, isView } from "../buffer/creation.ts";
 import { decode, encodingName, requireEncoding } from "../buffer/encodings.ts";
 import { wrongKind } from "../errors/coded.ts";
 
-function joined(first: Uint8Array, second: Uint8Array): Uint8Array {
+export function joined(first: Uint8Array, second: Uint8Array): Uint8Array {
   const both = new Uint8Array(first.length + second.length);
   morph_bytes_copy(both, 0, first, 0, first.length);
   morph_bytes_copy(both, first.length, second, 0, second.length);

@@ -2,7 +2,7 @@ import { morph_errno_name } from "morph:runtime";
 import { formatValues } from "../../../core/features/console/format.ts";
 import { inspect } from "../../../core/features/console/inspect.ts";
 import { MAX_SAFE_INTEGER } from "../../../core/features/protocols/coercion.ts";
-import { TextDecoder, TextEncoder } from "../encoding/utf8.ts";
+import { TextDecoder, TextEncoder } from "../encoding/text.ts";
 import { requireArray, requireNumber, requireObject, requireSignal, requireString } from "../errors/arguments.ts";
 import { outOfRange } from "../errors/coded.ts";
 import { errnoMessage, errnoName } from "../errors/system.ts";

@@ -4,7 +4,6 @@ pub mod case;
 pub mod replace;
 pub mod search;
 pub mod uri;
-pub mod utf8;
 
 use alloc::vec::Vec;
 
