@@ -3,6 +3,8 @@
 #[cfg(feature = "llvm")]
 #[path = "cli/cache.rs"]
 mod cache;
+#[path = "cli/dependencies.rs"]
+mod dependencies;
 #[path = "cli/run.rs"]
 mod run;
 

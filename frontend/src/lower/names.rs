@@ -85,7 +85,10 @@ impl<'a> Lowerer<'a, '_> {
         }
         match self.evaluator().global(name) {
             Some(value) => value.map_or_else(Place::Refused, Place::Constant),
-            None => Place::Undeclared(name),
+            None if self.graph.implicit_globals.contains(name) => Place::Undeclared(name),
+            None => {
+                self.evaluator().inherited(name).map_or(Place::Undeclared(name), Place::Constant)
+            }
         }
     }
 

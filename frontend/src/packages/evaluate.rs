@@ -46,6 +46,14 @@ impl<'a> Evaluator<'a, '_> {
         Some(self.finish(value))
     }
 
+    /// A method that the global object inherits, as every object does.
+    pub fn inherited(&mut self, name: &str) -> Option<Constant> {
+        let root = self.operation(Anchor::ObjectPrototype.operation()).ok()?;
+        let key = self.program.keys.string(name);
+        let member = self.member(root, key);
+        self.finish(member).ok()?
+    }
+
     pub fn binding(&mut self, module: &Rc<Module<'a>>, binding: BindingId) -> Outcome<Value<'a>> {
         let value = self.binding_value(module, binding);
         self.finish(value)

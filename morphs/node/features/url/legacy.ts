@@ -3,7 +3,7 @@
 import { isObject } from "morph:intrinsics";
 import { morph_query_decode, morph_url_domain } from "morph:runtime";
 import { requireString } from "../errors/arguments.ts";
-import { wrongKind } from "../errors/coded.ts";
+import { wrongKind, wrongValue } from "../errors/coded.ts";
 import { querystring } from "../querystring/querystring.ts";
 import { URL } from "./url.ts";
 
@@ -39,11 +39,16 @@ export class Url {
   }
 }
 
+function invalidPort(text: string): Error {
+  return wrongValue("url", "Invalid port in url", text);
+}
+
 /** Gives what follows the host. */
-function readAuthority(url: Url, text: string): string {
+function readAuthority(url: Url, text: string, whole: string): string {
   const [, auth, name, port, rest] = /^(?:([^/?#]*)@)?(\[[^\]/?#]*\]|[^/?#:\s"%';<>\\^`{|}]*)(?::(\d*))?([^]*)$/.exec(
     text,
   )!;
+  if (rest.startsWith(":") || (port !== undefined && /^[^/?#]/.test(rest))) throw invalidPort(whole);
   const isBracketed = name.startsWith("[");
   const hostname = /^[\0-\x7f]*$/.test(name) ? name.toLowerCase() : morph_url_domain(name, false);
   url.auth = auth === undefined ? null : decodeURIComponent(auth);
@@ -64,8 +69,9 @@ function parseText(text: string, parsesQuery: boolean, slashesStartHost: boolean
     if (rest.startsWith("//") && (slashesStartHost || protocol !== null || /^\/\/[^@/]+@[^@/]/.test(rest)))
       url.slashes = true;
     if (url.slashes || (protocol !== null && !isSlashed(protocol)))
-      rest = readAuthority(url, rest.slice(url.slashes ? 2 : 0));
-    rest = rest.replace(/[\t\n\r "'<>\\^`{|}]/g, percentEncode);
+      rest = readAuthority(url, rest.slice(url.slashes ? 2 : 0), text);
+    const isBarePath = protocol === null && !url.slashes && /^\/[^#@\s\\]*$/.test(text.trim());
+    if (!isBarePath) rest = rest.replace(/[\t\n\r "'<>\\^`{|}]/g, percentEncode);
   }
   const [, pathname, search, hash] = /^([^?#]*)(\?[^#]*)?(#[^]*)?$/.exec(rest)!;
   url.hash = hash ?? null;

@@ -39,3 +39,6 @@ console.log(typeof inBlock);
   }
 }
 console.log(inBlock());
+
+// The global object inherits these.
+console.log(toString.call([]), typeof hasOwnProperty);

@@ -1,0 +1,2 @@
+exports.hooks = require.extensions ? "present" : "absent";
+exports.use = () => require.extensions[".txt"];

@@ -1,0 +1,4 @@
+import { hooks, use } from "probing";
+
+console.log(hooks);
+use();
