@@ -21,10 +21,12 @@ pub fn content<'a>(view: Value) -> &'a mut [u8] {
     unsafe { core::slice::from_raw_parts_mut(view.data(), size) }
 }
 
-/// Part of [`content`], between two positions that the caller has checked.
+/// Part of [`content`]. The view may have shrunk since the caller checked the positions.
 #[inline]
 pub fn range<'a>(view: Value, from: f64, to: f64) -> &'a mut [u8] {
-    &mut content(view)[from as usize..to as usize]
+    let bytes = content(view);
+    let end = bytes.len().min(to as usize);
+    &mut bytes[end.min(from as usize)..end]
 }
 
 /// Every C symbol of this crate, flat.

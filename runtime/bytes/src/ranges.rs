@@ -9,8 +9,9 @@ use crate::{content, range};
 pub extern "C" fn morph_bytes_copy(target: Value, at: f64, source: Value, from: f64, to: f64) {
     let source: *const [u8] = range(source, from, to);
     let target: *mut [u8] = range(target, at, at + to - from);
-    // SAFETY: both ranges were just checked and are equally long, and `copy` lets them overlap.
-    unsafe { core::ptr::copy(source.cast::<u8>(), target.cast::<u8>(), source.len()) };
+    let count = source.len().min(target.len());
+    // SAFETY: both ranges have this many bytes, and `copy` lets them overlap.
+    unsafe { core::ptr::copy(source.cast::<u8>(), target.cast::<u8>(), count) };
 }
 
 #[unsafe(no_mangle)]

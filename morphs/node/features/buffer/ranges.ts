@@ -45,11 +45,12 @@ export function fill(view: Uint8Array, value: unknown, start: unknown, end: unkn
   const skipsEnd = skipsStart || end === undefined || (isText && typeof end === "string");
   const name = typeof start === "string" ? start : typeof end === "string" ? end : encoding;
   const pattern = isText ? fromString(value, requireEncoding(name)) : isView(value) ? bytesOf(value) : undefined;
+  const byte = pattern === undefined ? +(value as number) : 0;
   const from = skipsStart ? 0 : requireInteger(start, "offset", 0);
   const to = skipsEnd ? view.length : requireInteger(end, "end", 0, view.length);
   if (from >= to) return;
   if (pattern === undefined || value === "") {
-    storeElement(view, from, +(value as number));
+    storeElement(view, from, byte);
     morph_view_repeat(view, from, to);
   } else if (pattern.length > 0) {
     morph_bytes_fill(view, from, to, pattern);

@@ -1,4 +1,4 @@
-import { isTypedArray } from "morph:intrinsics";
+import { hasOwn, isTypedArray } from "morph:intrinsics";
 import { morph_inspect_kind } from "morph:runtime";
 import { isDataView } from "../../../core/features/data_view/data_view.ts";
 import { isDate } from "../../../core/features/date/date.ts";
@@ -7,7 +7,7 @@ import { isPromise } from "../../../core/features/promise/settlement.ts";
 import { unbox } from "../../../core/features/protocols/coercion.ts";
 import { isProxy } from "../../../core/features/proxy/detection.ts";
 import { hasPattern } from "../../../core/features/regexp/regexp.ts";
-import { isArrayBuffer } from "../../../core/features/typed_array/array_buffer.ts";
+import { isArrayBuffer, sharedSlot } from "../../../core/features/typed_array/array_buffer.ts";
 import { isView } from "../buffer/creation.ts";
 
 function hasTag(value: unknown, tag: string): boolean {
@@ -22,7 +22,7 @@ function never(_value: unknown): boolean {
 /** @enumerable */
 export const types = {
   isArgumentsObject: (value: unknown): boolean => hasTag(value, "Arguments"),
-  isArrayBuffer,
+  isArrayBuffer: (value: any): boolean => isArrayBuffer(value) && !hasOwn(value, sharedSlot),
   isAnyArrayBuffer: isArrayBuffer,
   isArrayBufferView: isView,
   isDataView,
