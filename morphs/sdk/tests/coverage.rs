@@ -16,3 +16,11 @@ fn the_manual_lists_what_the_manifests_declare() {
     let is_current = fs::read_to_string(PAGE).unwrap() == page;
     assert!(is_current, "run MORPH_RECORD=1 cargo test -p morph-sdk --test coverage");
 }
+
+#[test]
+fn every_module_can_be_had_from_the_process() {
+    let source = include_str!("../../node/features/process/modules.ts");
+    for name in Registry::built_in().unwrap().modules.keys() {
+        assert!(source.contains(&format!("\"{name}\"")), "add {name} to process/modules.ts");
+    }
+}

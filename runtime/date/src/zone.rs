@@ -43,6 +43,27 @@ pub fn local_period(time: f64) -> Period {
     }
 }
 
+/// The local zone's name in the database, from `TZ` or else from the link that libc follows.
+pub fn local_name() -> String {
+    let mut target = [0u8; 256];
+    // SAFETY: a variable is a C string, and the link's target is cut to the room that there is.
+    let path = unsafe {
+        match libc::getenv(c"TZ".as_ptr()).as_ref() {
+            Some(variable) => CStr::from_ptr(variable).to_bytes(),
+            None => {
+                let link = c"/etc/localtime".as_ptr();
+                let length = libc::readlink(link, target.as_mut_ptr().cast(), target.len());
+                &target[..length.max(0) as usize]
+            }
+        }
+    };
+    let path = str::from_utf8(path).unwrap_or_default().trim_start_matches(':');
+    match path.rsplit("zoneinfo/").next().unwrap_or_default() {
+        "" | "Etc/UTC" | "Etc/GMT" | "GMT" => "UTC".into(),
+        name => name.into(),
+    }
+}
+
 /// A zone of the database, other than the local one.
 pub struct NamedZone(CString);
 
@@ -58,6 +79,10 @@ impl NamedZone {
                 && status.st_mode & libc::S_IFMT == libc::S_IFREG
         };
         is_file.then_some(Self(path))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0.to_str().unwrap_or(DATABASE)[DATABASE.len()..]
     }
 
     /// libc knows one zone at a time, so this one is the local zone for a moment.

@@ -2,11 +2,12 @@
 
 use morph_core::error::{throw_range_error, throw_type_error};
 use morph_core::native::{self, Native};
-use morph_core::{Builder, Owned, Result, Value};
+use morph_core::{Builder, Owned, Result, Value, array, string};
 use morph_date::calendar::{Fields, MONTHS, WEEKDAYS};
 use morph_date::text::push_padded;
-use morph_date::zone::{NamedZone, Period, local_period};
+use morph_date::zone::{NamedZone, Period, local_name, local_period};
 
+use crate::date_parts::{self, Part, marked};
 use crate::options::{Options, requested_locale, throw_unsupported};
 
 // The bits that say what is shown when no option does. With neither it is the date.
@@ -33,6 +34,7 @@ struct DateParts {
     year: Width,
     month: Width,
     day: Width,
+    era: Width,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -51,7 +53,8 @@ struct DateFormat {
     zone_name: Width,
     /// `h12`, `h23` and so on, if an option asks for one.
     hour_cycle: Width,
-    has_time_style: bool,
+    date_style: Width,
+    time_style: Width,
 }
 
 impl Native for DateFormat {}
@@ -98,8 +101,7 @@ impl DateFormat {
                 ));
             }
         };
-        let defaults =
-            [("calendar", "gregory"), ("numberingSystem", "latn"), ("era", ""), ("dayPeriod", "")];
+        let defaults = [("calendar", "gregory"), ("numberingSystem", "latn"), ("dayPeriod", "")];
         options.refuse_changes(&defaults)?;
         let widths = ["numeric", "2-digit", "narrow", "short", "long"];
         let (numbers, names) = widths.split_at(2);
@@ -111,6 +113,7 @@ impl DateFormat {
                 year: options.choice("year", numbers)?,
                 month: options.choice("month", &widths)?,
                 day: options.choice("day", numbers)?,
+                era: options.choice("era", names)?,
             },
             time: TimeParts {
                 hour: options.choice("hour", numbers)?,
@@ -124,7 +127,8 @@ impl DateFormat {
                 Some(is_twelve) => Some(if is_twelve { "h12" } else { "h23" }),
                 None => options.choice("hourCycle", &["h11", "h12", "h23", "h24"])?,
             },
-            has_time_style: false,
+            date_style: None,
+            time_style: None,
         };
         let styles = ["full", "long", "medium", "short"];
         match (options.choice("dateStyle", &styles)?, options.choice("timeStyle", &styles)?) {
@@ -152,7 +156,7 @@ impl DateFormat {
     }
 
     fn has_date(&self) -> bool {
-        self.date != DateParts::default()
+        DateParts { era: None, ..self.date } != DateParts::default()
     }
 
     fn has_time(&self) -> bool {
@@ -163,7 +167,7 @@ impl DateFormat {
         let is_specified =
             (shown != SHOWS_TIME && self.has_date()) || (shown != SHOWS_DATE && self.has_time());
         if !is_specified && shown != SHOWS_TIME {
-            self.date = DateParts { weekday: None, year: NUMERIC, month: NUMERIC, day: NUMERIC };
+            self.date = DateParts { year: NUMERIC, month: NUMERIC, day: NUMERIC, ..self.date };
         }
         if !is_specified && shown & SHOWS_TIME != 0 {
             self.time = TimeParts {
@@ -176,6 +180,7 @@ impl DateFormat {
     }
 
     fn apply_styles(&mut self, date: Width, time: Width) {
+        (self.date_style, self.time_style) = (date, time);
         if let Some(style) = date {
             let (weekday, year, month) = match style {
                 "full" => (LONG, NUMERIC, LONG),
@@ -183,12 +188,11 @@ impl DateFormat {
                 "medium" => (None, NUMERIC, SHORT),
                 _ => (None, if self.is_british { NUMERIC } else { TWO_DIGITS }, NUMERIC),
             };
-            self.date = DateParts { weekday, year, month, day: NUMERIC };
+            self.date = DateParts { weekday, year, month, day: NUMERIC, era: None };
         }
         if let Some(style) = time {
             let second = NUMERIC.filter(|_| style != "short");
             self.time = TimeParts { hour: NUMERIC, minute: NUMERIC, second, fraction_digits: None };
-            self.has_time_style = true;
             self.zone_name = match style {
                 "full" => LONG,
                 "long" => SHORT,
@@ -204,6 +208,7 @@ impl DateFormat {
             && date.day.is_some()
             && date.year.or(date.weekday).is_some())
             || (date.day.is_none() && date.weekday.is_some() && date.month.or(date.year).is_some())
+            || (date.era.is_some() && date.year.is_none())
             || (time.minute.is_none() && time.hour.is_some() && time.second.is_some())
             || (time.second.is_none() && time.fraction_digits.is_some());
         if has_gap {
@@ -217,7 +222,7 @@ impl DateFormat {
     }
 
     fn push_date(&self, fields: Fields, text: &mut Builder) {
-        let DateParts { weekday, year, month, day } = self.date;
+        let DateParts { weekday, year, month, day, era } = self.date;
         let is_numeric = matches!(month, NUMERIC | TWO_DIGITS);
         let has_companion = day.or(year).is_some();
         let pads_both = self.is_british && month == NUMERIC && has_companion && day != TWO_DIGITS;
@@ -228,28 +233,38 @@ impl DateFormat {
                 continue;
             }
             separate(separator, &mut parts);
-            if !is_month {
-                push_number(fields.day, day == TWO_DIGITS || pads_both, &mut parts);
-            } else if is_numeric {
-                push_number(fields.month as i64 + 1, month == TWO_DIGITS || pads_both, &mut parts);
-            } else if self.is_british && month == SHORT && MONTHS[fields.month] == "September" {
-                parts.push_str("Sept");
-            } else {
-                push_name(MONTHS[fields.month], month, &mut parts);
-            }
+            marked(if is_month { Part::Month } else { Part::Day }, &mut parts, |parts| {
+                if !is_month {
+                    push_number(fields.day, day == TWO_DIGITS || pads_both, parts);
+                } else if is_numeric {
+                    push_number(fields.month as i64 + 1, month == TWO_DIGITS || pads_both, parts);
+                } else if self.is_british && month == SHORT && MONTHS[fields.month] == "September" {
+                    parts.push_str("Sept");
+                } else {
+                    push_name(MONTHS[fields.month], month, parts);
+                }
+            });
         }
         if year.is_some() {
             let has_comma = !is_numeric && !self.is_british && day.is_some();
             separate(if has_comma { ", " } else { separator }, &mut parts);
             let of_era = if fields.year > 0 { fields.year } else { 1 - fields.year };
-            push_number(
-                if year == TWO_DIGITS { of_era % 100 } else { of_era },
-                year == TWO_DIGITS,
-                &mut parts,
-            );
+            let shown = if year == TWO_DIGITS { of_era % 100 } else { of_era };
+            marked(Part::Year, &mut parts, |parts| push_number(shown, year == TWO_DIGITS, parts));
+        }
+        if era.is_some() {
+            let names = match era {
+                LONG => ["Before Christ", "Anno Domini"],
+                SHORT => ["BC", "AD"],
+                _ => ["B", "A"],
+            };
+            parts.push_byte(b' ');
+            marked(Part::Era, &mut parts, |parts| {
+                parts.push_str(names[usize::from(fields.year > 0)])
+            });
         }
         if weekday.is_some() {
-            push_name(WEEKDAYS[fields.weekday], weekday, text);
+            marked(Part::Weekday, text, |text| push_name(WEEKDAYS[fields.weekday], weekday, text));
             if !parts.is_empty() {
                 text.push_str(if self.is_british && year.is_none() { " " } else { ", " });
             }
@@ -259,7 +274,7 @@ impl DateFormat {
 
     fn push_time(&self, fields: Fields, text: &mut Builder) {
         let TimeParts { hour, minute, second, fraction_digits } = self.time;
-        let cycle = self.hour_cycle.unwrap_or(if self.is_british { "h23" } else { "h12" });
+        let cycle = self.hour_cycle();
         let is_twelve = matches!(cycle, "h11" | "h12");
         let mut parts = Builder::new();
         if hour.is_some() {
@@ -271,28 +286,31 @@ impl DateFormat {
             };
             // ICU takes these from a pattern whose hour has one digit.
             let is_adjusted = self.is_british
-                && !self.has_time_style
+                && self.time_style.is_none()
                 && (minute == TWO_DIGITS || (self.zone_name.is_some() && second.is_some()));
-            push_number(shown, hour == TWO_DIGITS || !(is_twelve || is_adjusted), &mut parts);
+            let is_padded = hour == TWO_DIGITS || !(is_twelve || is_adjusted);
+            marked(Part::Hour, &mut parts, |parts| push_number(shown, is_padded, parts));
         }
         let is_joined = [hour, minute, second].iter().flatten().count() > 1;
-        for (width, number) in [(minute, fields.minute), (second, fields.second)] {
+        for (part, width, number) in
+            [(Part::Minute, minute, fields.minute), (Part::Second, second, fields.second)]
+        {
             if width.is_some() {
                 separate(":", &mut parts);
-                push_number(number, is_joined, &mut parts);
+                marked(part, &mut parts, |parts| push_number(number, is_joined, parts));
             }
         }
         if let Some(digits) = fraction_digits {
             parts.push_byte(b'.');
-            push_padded(
-                fields.millisecond / 10i64.pow(3 - digits as u32),
-                digits as u32,
-                &mut parts,
-            );
+            let fraction = fields.millisecond / 10i64.pow(3 - digits as u32);
+            marked(Part::Fraction, &mut parts, |parts| push_padded(fraction, digits as u32, parts));
         }
         if hour.is_some() && is_twelve {
-            let halves = if self.is_british { [" am", " pm"] } else { [" AM", " PM"] };
-            parts.push_str(halves[fields.hour as usize / 12]);
+            let halves = if self.is_british { ["am", "pm"] } else { ["AM", "PM"] };
+            parts.push_byte(b' ');
+            marked(Part::DayPeriod, &mut parts, |parts| {
+                parts.push_str(halves[fields.hour as usize / 12])
+            });
         }
         text.push_units(parts.units());
     }
@@ -320,7 +338,8 @@ impl DateFormat {
         }
     }
 
-    fn format(&self, time: f64) -> Result<Owned> {
+    /// With each part marked.
+    fn format(&self, time: f64) -> Result<Builder> {
         if time.is_nan() {
             return Err(throw_range_error(&[&"Invalid time value"]));
         }
@@ -344,9 +363,37 @@ impl DateFormat {
         }
         if self.zone_name.is_some() {
             separate(if self.has_time() { " " } else { joiner }, &mut text);
-            self.push_zone(&period, &mut text);
+            marked(Part::ZoneName, &mut text, |text| self.push_zone(&period, text));
         }
-        text.finish()
+        Ok(text)
+    }
+
+    fn hour_cycle(&self) -> &'static str {
+        self.hour_cycle.unwrap_or(if self.is_british { "h23" } else { "h12" })
+    }
+
+    /// Names and values, in the order of `resolvedOptions`.
+    fn settings(&self) -> impl Iterator<Item = (&str, &str)> {
+        let has_style = self.date_style.or(self.time_style).is_some();
+        let spelled = |width: Width| width.filter(|_| !has_style);
+        let digits = self.time.fraction_digits.map(|count| ["1", "2", "3"][count as usize - 1]);
+        let settings = [
+            ("locale", Some(if self.is_british { "en-GB" } else { "en-US" })),
+            ("hourCycle", self.time.hour.map(|_| self.hour_cycle())),
+            ("weekday", spelled(self.date.weekday)),
+            ("era", self.date.era),
+            ("year", spelled(self.date.year)),
+            ("month", spelled(self.date.month)),
+            ("day", spelled(self.date.day)),
+            ("hour", spelled(self.time.hour)),
+            ("minute", spelled(self.time.minute)),
+            ("second", spelled(self.time.second)),
+            ("fractionalSecondDigits", digits),
+            ("timeZoneName", spelled(self.zone_name)),
+            ("dateStyle", self.date_style),
+            ("timeStyle", self.time_style),
+        ];
+        settings.into_iter().filter_map(|(name, value)| Some((name, value?)))
     }
 }
 
@@ -364,5 +411,24 @@ pub extern "C" fn morph_date_format_new(locales: Value, options: Value, shown: u
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_date_format(format: Value, time: f64) -> Owned {
-    native::get::<DateFormat>(format).format(time).unwrap_or_default()
+    let text = native::get::<DateFormat>(format).format(time);
+    text.and_then(|text| date_parts::unmarked(&text)).unwrap_or_default()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_date_format_parts(format: Value, time: f64) -> Owned {
+    let text = native::get::<DateFormat>(format).format(time);
+    text.map(|text| date_parts::split(&text)).unwrap_or_default()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_date_format_settings(format: Value) -> Owned {
+    let format = native::get::<DateFormat>(format);
+    let zone = match &format.zone {
+        Zone::Local => local_name(),
+        Zone::Utc => "UTC".into(),
+        Zone::Named(zone) => zone.name().into(),
+    };
+    let settings = [("timeZone", zone.as_str())].into_iter().chain(format.settings());
+    array::from_values(settings.flat_map(|(name, value)| [name, value]).map(string::from_str))
 }

@@ -8,6 +8,7 @@ extern crate alloc;
 
 mod collation;
 mod date_format;
+mod date_parts;
 mod decimal;
 mod number_format;
 mod number_locale;
@@ -17,7 +18,10 @@ mod segmentation;
 /// Every C symbol of this crate, re-exported flat: `runtime/signatures` checks them against the manifests.
 pub mod exports {
     pub use crate::collation::*;
-    pub use crate::date_format::{morph_date_format, morph_date_format_new};
+    pub use crate::date_format::{
+        morph_date_format, morph_date_format_new, morph_date_format_parts,
+        morph_date_format_settings,
+    };
     pub use crate::number_format::{morph_number_format, morph_number_format_new};
     pub use crate::segmentation::*;
 }

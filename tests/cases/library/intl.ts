@@ -33,3 +33,8 @@ const sample = "Héllo, 👩‍👩‍👧 can't 3.5! Next one.";
 const pieces = (granularity: "grapheme" | "word" | "sentence") => [...new Intl.Segmenter("en", { granularity }).segment(sample)];
 console.log(pieces("grapheme").length, pieces("word").filter((it) => it.isWordLike).map((it) => it.segment), pieces("sentence"));
 console.log(new Intl.Segmenter().segment(sample).containing(9));
+
+const wanted = { timeZone: "Asia/Tokyo", era: "short", year: "numeric", month: "numeric", day: "numeric", hour: "numeric", minute: "numeric" } as const;
+for (const format of [new Intl.DateTimeFormat("en-US", wanted), new Intl.DateTimeFormat("en-GB", { dateStyle: "full", timeStyle: "long" }), Intl.DateTimeFormat()]) {
+  console.log(format.formatToParts(86400000).map(({ type, value }) => `${type}:${value}`).join("|"), JSON.stringify(format.resolvedOptions()));
+}

@@ -73,3 +73,4 @@ console.log(require("constants").O_SYNC, require("constants").EEXIST);
 
 for (const event of ["start", "end", "asyncStart", "error"]) subscribe(`tracing:work:${event}`, (context, name) => console.log(name, context));
 console.log(await tracingChannel("work").tracePromise(async (n: number) => n + 1, {}, undefined, 1));
+console.log(process.getBuiltinModule("node:path").sep, process.getBuiltinModule("none"));

@@ -101,7 +101,7 @@ function changeableDefaults(): Options {
   return (defaults ??= standardOptions());
 }
 
-/** @callable @enumerableStatics */
+/** @callable */
 export class inspect {
   static styles = styles;
 

@@ -10,12 +10,14 @@ import {
 } from "morph:runtime";
 import { clip } from "../date/date.ts";
 import { toStringTag } from "../symbol/symbol.ts";
+import { datePartsOf, resolvedDateOptions } from "./date_parts.ts";
 import { Segmenter } from "./segmenter.ts";
 
 // Each holds a function that works without its object, as programs pass them around.
 const compareSlot = wellKnownSymbol("#compare");
 const formatNumberSlot = wellKnownSymbol("#formatNumber");
 const formatDateSlot = wellKnownSymbol("#formatDate");
+const dateFormatSlot = wellKnownSymbol("#dateFormat");
 
 function comparing(collator: unknown): unknown {
   return (left: unknown, right: unknown): number => morph_collator_compare(collator, `${left}`, `${right}`);
@@ -25,8 +27,12 @@ function formattingNumbers(format: unknown): unknown {
   return (value: unknown): string => morph_number_format(format, toNumeric(value));
 }
 
+function timeOf(date: any): number {
+  return clip(date === undefined ? morph_clock_wall() : +date);
+}
+
 function formattingDates(format: unknown): unknown {
-  return (date: any): string => morph_date_format(format, clip(date === undefined ? morph_clock_wall() : +date));
+  return (date: any): string => morph_date_format(format, timeOf(date));
 }
 
 /** @callable */
@@ -63,11 +69,21 @@ class NumberFormat {
 class DateTimeFormat {
   constructor(locales?: unknown, options?: unknown) {
     if (new.target === undefined) return new DateTimeFormat(locales, options);
-    define(this, formatDateSlot, formattingDates(morph_date_format_new(locales, options, 0)), 1);
+    const format = morph_date_format_new(locales, options, 0);
+    define(this, dateFormatSlot, format, 1);
+    define(this, formatDateSlot, formattingDates(format), 1);
   }
 
   get format(): unknown {
     return (this as any)[formatDateSlot];
+  }
+
+  formatToParts(date: unknown): object[] {
+    return datePartsOf((this as any)[dateFormatSlot], timeOf(date));
+  }
+
+  resolvedOptions(): object {
+    return resolvedDateOptions((this as any)[dateFormatSlot]);
   }
 
   /** @prototype @attributes 4 */

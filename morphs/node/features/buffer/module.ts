@@ -53,10 +53,7 @@ const buffer = {
   btoa,
   atob,
   constants,
-
-  get INSPECT_MAX_BYTES(): number {
-    return 50;
-  },
+  INSPECT_MAX_BYTES: 50,
 };
 
 export default buffer;

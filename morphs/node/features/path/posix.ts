@@ -47,7 +47,7 @@ export function relative(from: string, to: string): string {
 }
 
 /** @enumerable */
-export const posix = {
+export const posix: Record<string, unknown> = {
   resolve(...paths: unknown[]): string {
     let path = "";
     for (let index = paths.length - 1; index >= 0 && !path.startsWith("/"); index--) {
@@ -110,14 +110,9 @@ export const posix = {
 
   sep: "/",
   delimiter: ":",
-
-  get win32(): any {
-    return win32;
-  },
-
-  get posix(): any {
-    return posix;
-  },
+  win32,
+  // @ts-expect-error: a package's object exists before its members do.
+  posix,
 };
 
 export default posix;

@@ -74,7 +74,7 @@ function basename(path: unknown, suffix: unknown = ""): string {
 }
 
 /** @enumerable */
-export const win32 = {
+export const win32: Record<string, unknown> = {
   resolve,
 
   normalize(path: unknown): string {
@@ -138,14 +138,9 @@ export const win32 = {
 
   sep: "\\",
   delimiter: ";",
-
-  get win32(): any {
-    return win32;
-  },
-
-  get posix(): any {
-    return posix;
-  },
+  // @ts-expect-error: a package's object exists before its members do.
+  win32,
+  posix,
 };
 
 export default win32;

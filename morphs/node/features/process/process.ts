@@ -30,6 +30,7 @@ import {
 } from "./identity.ts";
 import { exit, getExitCode, setExitCode } from "./lifetime.ts";
 import { addListener, emitAll, listenersOf, removeAllListeners, removeListener } from "./listeners.ts";
+import { getBuiltinModule } from "./modules.ts";
 import { emitWarning } from "./warnings.ts";
 
 let argv: string[] | undefined;
@@ -167,6 +168,7 @@ export const process = {
   umask,
   cpuUsage,
   emitWarning,
+  getBuiltinModule,
   title: "node",
   version: "v" + NODE_VERSION,
   versions,

@@ -28,7 +28,7 @@ function outcomeOf(original: unknown, first: unknown, second: unknown): unknown 
   return first;
 }
 
-/** @callable @enumerableStatics */
+/** @callable */
 export class promisify {
   constructor(value: unknown) {
     const original: any = requireFunction(value, "original");

@@ -1,0 +1,73 @@
+// `process.getBuiltinModule`. A test in `morphs/sdk` holds the list to the manifests.
+
+import assert from "../assert/assert.ts";
+import assertStrict from "../assert/strict.ts";
+import buffer from "../buffer/module.ts";
+import childProcess from "../child_process/module.ts";
+import constants from "../constants/constants.ts";
+import crypto from "../crypto/module.ts";
+import diagnosticsChannel from "../diagnostics_channel/channel.ts";
+import events from "../emitter/emitter.ts";
+import fs from "../fs/fs.ts";
+import fsPromises from "../fs/promises.ts";
+import http from "../http/module.ts";
+import module from "../module/module.ts";
+import net from "../net/module.ts";
+import os from "../os/os.ts";
+import path from "../path/posix.ts";
+import pathPosix from "../path/posix.ts";
+import perfHooks from "../performance/hooks.ts";
+import process from "./process.ts";
+import querystring from "../querystring/querystring.ts";
+import readline from "../readline/readline.ts";
+import readlinePromises from "../readline/promises.ts";
+import stream from "../stream/module.ts";
+import streamConsumers from "../stream/consumers.ts";
+import streamPromises from "../stream/promises.ts";
+import stringDecoder from "../string_decoder/string_decoder.ts";
+import timers from "../timers/timers.ts";
+import timersPromises from "../timers/promises.ts";
+import tty from "../tty/module.ts";
+import url from "../url/module.ts";
+import util from "../util/util.ts";
+import utilTypes from "../util/types.ts";
+import zlib from "../zlib/module.ts";
+import { requireString } from "../errors/arguments.ts";
+
+/** Analysis settles each comparison with a literal, so only the module that is named gets linked. */
+export function getBuiltinModule(id: unknown): unknown {
+  const name = requireString(id, "id");
+  if (name === "assert" || name === "node:assert") return assert;
+  if (name === "assert/strict" || name === "node:assert/strict") return assertStrict;
+  if (name === "buffer" || name === "node:buffer") return buffer;
+  if (name === "child_process" || name === "node:child_process") return childProcess;
+  if (name === "constants" || name === "node:constants") return constants;
+  if (name === "crypto" || name === "node:crypto") return crypto;
+  if (name === "diagnostics_channel" || name === "node:diagnostics_channel") return diagnosticsChannel;
+  if (name === "events" || name === "node:events") return events;
+  if (name === "fs" || name === "node:fs") return fs;
+  if (name === "fs/promises" || name === "node:fs/promises") return fsPromises;
+  if (name === "http" || name === "node:http") return http;
+  if (name === "module" || name === "node:module") return module;
+  if (name === "net" || name === "node:net") return net;
+  if (name === "os" || name === "node:os") return os;
+  if (name === "path" || name === "node:path") return path;
+  if (name === "path/posix" || name === "node:path/posix") return pathPosix;
+  if (name === "perf_hooks" || name === "node:perf_hooks") return perfHooks;
+  if (name === "process" || name === "node:process") return process;
+  if (name === "querystring" || name === "node:querystring") return querystring;
+  if (name === "readline" || name === "node:readline") return readline;
+  if (name === "readline/promises" || name === "node:readline/promises") return readlinePromises;
+  if (name === "stream" || name === "node:stream") return stream;
+  if (name === "stream/consumers" || name === "node:stream/consumers") return streamConsumers;
+  if (name === "stream/promises" || name === "node:stream/promises") return streamPromises;
+  if (name === "string_decoder" || name === "node:string_decoder") return stringDecoder;
+  if (name === "timers" || name === "node:timers") return timers;
+  if (name === "timers/promises" || name === "node:timers/promises") return timersPromises;
+  if (name === "tty" || name === "node:tty") return tty;
+  if (name === "url" || name === "node:url") return url;
+  if (name === "util" || name === "node:util") return util;
+  if (name === "util/types" || name === "node:util/types") return utilTypes;
+  if (name === "zlib" || name === "node:zlib") return zlib;
+  return undefined;
+}
