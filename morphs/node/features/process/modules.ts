@@ -16,6 +16,7 @@ import net from "../net/module.ts";
 import os from "../os/os.ts";
 import path from "../path/posix.ts";
 import pathPosix from "../path/posix.ts";
+import pathWin32 from "../path/win32.ts";
 import perfHooks from "../performance/hooks.ts";
 import process from "./process.ts";
 import querystring from "../querystring/querystring.ts";
@@ -53,6 +54,7 @@ export function getBuiltinModule(id: unknown): unknown {
   if (name === "os" || name === "node:os") return os;
   if (name === "path" || name === "node:path") return path;
   if (name === "path/posix" || name === "node:path/posix") return pathPosix;
+  if (name === "path/win32" || name === "node:path/win32") return pathWin32;
   if (name === "perf_hooks" || name === "node:perf_hooks") return perfHooks;
   if (name === "process" || name === "node:process") return process;
   if (name === "querystring" || name === "node:querystring") return querystring;
