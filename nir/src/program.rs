@@ -45,6 +45,8 @@ pub enum Cloning {
     Shared,
     /// A package's function, or one with type parameters of its own or of its class.
     PerCallSite,
+    /// Shared, and what it calls is kept apart only a few calls deep. For a package's large libraries.
+    Library,
     /// In a REPL: callers that pass numbers at these positions, a bit for each, are kept apart.
     ForNumbers(u32),
 }

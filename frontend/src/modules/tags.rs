@@ -27,6 +27,8 @@ pub struct Tags<'a> {
     /// The member exists only in a program whose text has its name.
     pub if_named: bool,
     pub attributes: Option<u8>,
+    /// Its file is tagged `@sharedFile`.
+    pub in_library: bool,
     pub name: Option<&'a str>,
     pub length: Option<u32>,
 }
@@ -73,6 +75,6 @@ impl<'a> Documentation<'a> {
 
     pub fn tags(&self, span: Span) -> Tags<'a> {
         let tags = self.tags.get(&span.start).copied().unwrap_or_default();
-        Tags { shared: tags.shared || self.shares_all, ..tags }
+        Tags { in_library: self.shares_all, ..tags }
     }
 }

@@ -183,7 +183,11 @@ impl<'a> Evaluator<'a, '_> {
         let name = written.map_or(name, |name| self.program.keys.string(name));
         let mut function = syntax.declaration(module.file, name, true);
         function.arity = tags.length.unwrap_or(function.arity);
-        function.cloning = if tags.shared { Cloning::Shared } else { Cloning::PerCallSite };
+        function.cloning = match tags {
+            Tags { in_library: true, .. } => Cloning::Library,
+            Tags { shared: true, .. } => Cloning::Shared,
+            _ => Cloning::PerCallSite,
+        };
         let function = self.program.functions.alloc(function);
         self.packages.functions.insert(function, Source { module: module.clone(), syntax });
         let object = self.new_static(module, label, Origin::Function);

@@ -15,6 +15,7 @@ use crate::{Access, Body, Cloning, FunctionFlags, FunctionId, Op, unnarrowed};
 const MAX_DIRECT_TARGETS: usize = 8;
 /// Past these limits, further callers share one instance.
 const MAX_DEPTH: u32 = 10;
+const LIBRARY_DEPTH: u32 = 2;
 const MAX_PROGRAM_CLONES: u32 = 24;
 const MAX_SMALL_CLONES: u32 = 64;
 const MAX_PACKAGE_CLONES: u32 = 4096;
@@ -86,6 +87,10 @@ impl Analysis<'_> {
         parent: Option<InstanceId>,
     ) -> InstanceId {
         let body = self.body_of(function);
+        let depth = match self.program.functions[function].cloning {
+            Cloning::Library => MAX_DEPTH - LIBRARY_DEPTH,
+            _ => parent.map_or(0, |parent| self.facts.instances[parent].depth),
+        };
         let instance = Instance {
             function,
             closure,
@@ -104,7 +109,7 @@ impl Analysis<'_> {
             reentrant: Default::default(),
             widened_at: FxHashMap::default(),
             parent,
-            depth: parent.map_or(0, |parent| self.facts.instances[parent].depth),
+            depth,
         };
         self.facts.instances.alloc(instance)
     }
@@ -129,6 +134,14 @@ impl Analysis<'_> {
         }
         let creator = self.facts.sites[site].origin.map(|(instance, _)| instance);
         let instance = self.new_instance(function, Some(site), creator);
+        let declared = &self.program.functions[function];
+        // Here meet a package function's unknown callers, and those past a limit. Their types are too
+        // wide for copies of what it calls to find anything.
+        if declared.cloning == Cloning::PerCallSite
+            && declared.flags.contains(FunctionFlags::BUILT_IN)
+        {
+            self.facts.instances[instance].depth = MAX_DEPTH;
+        }
         self.facts.sites[site].shared_instance = Some(instance);
         instance
     }
@@ -145,7 +158,8 @@ impl Analysis<'_> {
         let declared = &self.program.functions[function];
         let is_small = !declared.flags.intersects(FunctionFlags::BUILT_IN | FunctionFlags::CLASS)
             && self.contexts.is_small(function, declared.body.as_deref());
-        if (declared.cloning == Cloning::Shared && !is_small) || !self.options.infer {
+        let is_shared = matches!(declared.cloning, Cloning::Shared | Cloning::Library);
+        if (is_shared && !is_small) || !self.options.infer {
             return self.shared_instance(site, function);
         }
         let budget = if is_small {
