@@ -138,9 +138,11 @@ impl FunctionLowering<'_, '_> {
                 }
                 Parameter::F64 => self.convert(operand, Rep::Float),
                 Parameter::Pointer => self.build.constant(0, Type::Pointer),
-                Parameter::Value | Parameter::Reshaped | Parameter::Walked | Parameter::Exposed => {
-                    self.boxed(operand)
-                }
+                Parameter::Value
+                | Parameter::Reshaped
+                | Parameter::Walked
+                | Parameter::Called
+                | Parameter::Exposed => self.boxed(operand),
             });
         }
         let id = self.call_symbol(id, &arguments, overwrites);

@@ -119,7 +119,11 @@ fn parameter_type(parameter: Parameter) -> Type {
         Parameter::I32 | Parameter::U32 => Type::I32,
         Parameter::F64 => Type::F64,
         Parameter::Pointer => Type::Pointer,
-        Parameter::Value | Parameter::Reshaped | Parameter::Walked | Parameter::Exposed => WORD,
+        Parameter::Value
+        | Parameter::Reshaped
+        | Parameter::Walked
+        | Parameter::Called
+        | Parameter::Exposed => WORD,
     }
 }
 

@@ -26,9 +26,11 @@ fn parameter_type(parameter: Parameter) -> Option<&'static str> {
         Parameter::Pointer => return None,
         Parameter::Bool => "boolean",
         Parameter::I32 | Parameter::U32 | Parameter::F64 => "number",
-        Parameter::Value | Parameter::Reshaped | Parameter::Walked | Parameter::Exposed => {
-            "unknown"
-        }
+        Parameter::Value
+        | Parameter::Reshaped
+        | Parameter::Walked
+        | Parameter::Called
+        | Parameter::Exposed => "unknown",
     })
 }
 

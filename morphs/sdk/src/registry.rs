@@ -51,6 +51,8 @@ pub enum Parameter {
     /// Like `Value`, but the symbol may read all that it reaches, running getters and the symbol's
     /// `methods` on the way.
     Walked,
+    /// A function that the symbol may keep, and call later with any arguments.
+    Called,
     /// A value with which the symbol may do anything. It costs the value all its facts.
     Exposed,
 }

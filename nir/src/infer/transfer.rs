@@ -29,6 +29,7 @@ impl Analysis<'_> {
             match parameter {
                 Parameter::Reshaped => self.reshape(ty),
                 Parameter::Walked => self.walk(ty, &symbol.methods),
+                Parameter::Called => self.expose(ty),
                 Parameter::Exposed => self.surrender(ty),
                 Parameter::Bool
                 | Parameter::I32
