@@ -142,7 +142,30 @@ fn without_sloppy_paths(body: &Body) -> Option<Body> {
     Some(body)
 }
 
+/// A function without the paths that it takes when it is called without `new`.
+fn without_called_paths(body: &Body) -> Option<Body> {
+    let is_called = |condition: ValueId| {
+        let test = &body[condition];
+        test.inst == Op::Test(Test::IsUndefined)
+            && body[unnarrowed(body, test.operands[0])].inst == Op::NewTarget
+    };
+    let mut pruned: Option<Body> = None;
+    for block in body.reverse_postorder() {
+        if let Terminator::Branch { condition, yes, no } = &body[block].terminator
+            && is_called(*condition)
+            // An ordinary class only throws there.
+            && !matches!(body[yes.target].terminator, Terminator::Unreachable)
+        {
+            pruned.get_or_insert_with(|| body.clone())[block].terminator = Terminator::Jump(no.clone());
+        }
+    }
+    pruned.as_mut()?.remove_trivial_parameters();
+    pruned
+}
+
 fn steps_of(body: &Body) -> Vec<Step> {
+    let constructing = without_called_paths(body);
+    let body = constructing.as_ref().unwrap_or(body);
     let pruned = without_sloppy_paths(body);
     let body = pruned.as_ref().unwrap_or(body);
     let flow = Flow::of(body);

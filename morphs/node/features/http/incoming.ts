@@ -6,29 +6,50 @@ import { joinFields, listFields } from "./fields.ts";
 import type { Connection } from "./parser.ts";
 
 export class IncomingMessage extends Readable {
-  socket: any;
+  // A field that is defined after `Readable` has seen the object costs a call of the runtime. So each
+  // has its usual value in the prototype, until it is assigned.
+
+  /** @prototype */
   httpVersionMajor: number = 1;
+  /** @prototype */
   httpVersionMinor: number = 1;
+  /** @prototype */
   httpVersion: string = "1.1";
+  /** @prototype */
   complete: boolean = false;
+  /** @prototype */
   aborted: boolean = false;
+  /** @prototype */
   upgrade: boolean = false;
+  /** @prototype */
   url: string = "";
+  /** @prototype */
   method: string | null = null;
+  /** @prototype */
   statusCode: number | null = null;
+  /** @prototype */
   statusMessage: string | null = null;
-  rawHeaders: string[] = [];
-  rawTrailers: string[] = [];
+  /** @prototype */
   _fields: object | undefined = undefined;
-  /** `undefined` once the connection has moved on. */
+  /** @prototype */
+  _trailerFields: string[] | undefined = undefined;
+  /** `undefined` once the connection has moved on. @prototype */
   _connection: Connection | undefined = undefined;
-  /** Whether anything has asked for the body, and whether the rest of it is to be dropped. */
+  /** Something has asked for the body. @prototype */
   _isConsumed: boolean = false;
+  /** The rest of the body is dropped. @prototype */
   _isDumped: boolean = false;
+  declare socket: any;
+  declare rawHeaders: string[];
 
   constructor(socket?: unknown) {
     super();
     this.socket = socket;
+    this.rawHeaders = [];
+  }
+
+  get rawTrailers(): string[] {
+    return this._trailerFields ?? [];
   }
 
   get headers(): any {
@@ -72,7 +93,7 @@ export class IncomingMessage extends Readable {
   }
 
   _setTrailers(fields: string[]): void {
-    this.rawTrailers = fields;
+    this._trailerFields = fields;
   }
 
   _complete(): void {
@@ -87,8 +108,10 @@ export class IncomingMessage extends Readable {
   _dump(): void {
     const state = this._readableState;
     if (this._isConsumed || state.flowing !== null) return;
-    this._isDumped = true;
-    if (!this.complete || this._eventsCount > 0) return void this.resume();
+    if (!this.complete || this._eventsCount > 0) {
+      this._isDumped = true;
+      return void this.resume();
+    }
     state.endEmitted = true;
     state.life.destroyed = state.life.closed = state.life.closeEmitted = true;
   }

@@ -143,8 +143,10 @@ export abstract class Connection {
   /** Takes what every message has from the head that was just read. */
   adopt(message: IncomingMessage): void {
     message.rawHeaders = morph_http_fields(this.parser);
-    message.httpVersionMinor = (this.flags & VERSION_1_1) !== 0 ? 1 : 0;
-    message.httpVersion = (this.flags & VERSION_1_1) !== 0 ? "1.1" : "1.0";
+    if ((this.flags & VERSION_1_1) === 0) {
+      message.httpVersionMinor = 0;
+      message.httpVersion = "1.0";
+    }
     message._connection = this;
     this.incoming = message;
   }

@@ -5,13 +5,14 @@ import { initializeEmitter } from "../emitter/emitter.ts";
 import { duplexFrom } from "./composition.ts";
 import type { Done } from "./errors.ts";
 import { Life } from "./life.ts";
-import { Readable, addReadableSide, bareSides, begin } from "./readable.ts";
+import { Readable, asDuplex, begin, configureReading } from "./readable.ts";
+import { ReadableState } from "./reading.ts";
 import { Writable, addWritableSide, isAborted, isOpen, needsDrain } from "./writable.ts";
 import { type WritableState, destroyWritable } from "./writing.ts";
 
-export function initializeDuplex(stream: any, options: any): void {
-  const life = new Life(options);
-  addReadableSide(stream, life, options, true);
+function complete(stream: any, options: any): void {
+  const life: Life = stream._readableState.life;
+  configureReading(stream, options);
   addWritableSide(stream, life, options, true);
   stream.allowHalfOpen = options?.allowHalfOpen !== false;
   if (options?.readable === false) {
@@ -25,6 +26,12 @@ export function initializeDuplex(stream: any, options: any): void {
     state.ending = state.ended = state.finished = true;
   }
   begin(stream, life, options);
+}
+
+/** For an object that the constructor did not make, or one that starts over. */
+export function initializeDuplex(stream: any, options: unknown): void {
+  stream._readableState = new ReadableState(new Life(options), options, true);
+  complete(stream, options);
 }
 
 /** @callable */
@@ -41,8 +48,8 @@ export class Duplex extends Readable {
       initializeDuplex(self, options);
       return self;
     }
-    super(options, bareSides);
-    initializeDuplex(this, options);
+    super(options, asDuplex);
+    complete(this, options);
   }
 
   static from(source: unknown): Duplex {

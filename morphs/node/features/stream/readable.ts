@@ -50,21 +50,18 @@ export function begin(stream: any, life: Life, options: any): void {
   });
 }
 
-export function addReadableSide(stream: any, life: Life, options: any, isDuplex: boolean): void {
-  const state = new ReadableState(life, options, isDuplex);
-  stream._readableState = state;
-  if (options?.encoding) decodeAs(state, options.encoding);
+export function configureReading(stream: any, options: any): void {
+  if (options?.encoding) decodeAs(stream._readableState, options.encoding);
   if (typeof options?.read === "function") stream._read = options.read;
 }
 
 function initialize(stream: any, options: unknown): void {
-  const life = new Life(options);
-  addReadableSide(stream, life, options, false);
-  begin(stream, life, options);
+  configureReading(stream, options);
+  begin(stream, stream._readableState.life, options);
 }
 
-/** With this, `Duplex` builds both sides itself. */
-export function bareSides(): void {}
+/** With this, `Duplex` tells its base to leave the last steps to it. */
+export function asDuplex(): void {}
 
 function on(this: any, type: unknown, listener: unknown): any {
   call(addListener, this, type, listener);
@@ -94,11 +91,13 @@ export class Readable extends Stream {
       const self = receiver();
       if (!(self instanceof Readable)) return new Readable(options);
       initializeEmitter(self, options);
+      self._readableState = new ReadableState(new Life(options), options, false);
       initialize(self, options);
       return self;
     }
     super(options);
-    if (mode !== bareSides) initialize(this, options);
+    this._readableState = new ReadableState(new Life(options), options, mode === asDuplex);
+    if (mode !== asDuplex) initialize(this, options);
   }
 
   static from(source: unknown, options?: unknown): Readable {
