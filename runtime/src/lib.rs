@@ -12,6 +12,7 @@ extern crate morph_io;
 extern crate morph_output;
 extern crate morph_system;
 extern crate morph_text;
+extern crate morph_tls;
 extern crate morph_url;
 extern crate morph_zlib;
 

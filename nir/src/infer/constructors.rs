@@ -156,7 +156,8 @@ fn without_called_paths(body: &Body) -> Option<Body> {
             // An ordinary class only throws there.
             && !matches!(body[yes.target].terminator, Terminator::Unreachable)
         {
-            pruned.get_or_insert_with(|| body.clone())[block].terminator = Terminator::Jump(no.clone());
+            pruned.get_or_insert_with(|| body.clone())[block].terminator =
+                Terminator::Jump(no.clone());
         }
     }
     pruned.as_mut()?.remove_trivial_parameters();

@@ -17,6 +17,7 @@ mod exports {
     pub use morph_output::exports::*;
     pub use morph_system::exports::*;
     pub use morph_text::exports::*;
+    pub use morph_tls::exports::*;
     pub use morph_url::exports::*;
     pub use morph_zlib::exports::*;
 }

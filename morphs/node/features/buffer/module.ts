@@ -4,6 +4,7 @@ import { MAX_SAFE_INTEGER } from "../../../core/features/protocols/coercion.ts";
 import { isArrayBuffer } from "../../../core/features/typed_array/array_buffer.ts";
 import { atob, btoa } from "../encoding/base64.ts";
 import { withCode, wrongKind } from "../errors/coded.ts";
+import { Blob, File } from "../fetch/blob.ts";
 import { Buffer } from "./buffer.ts";
 import { fromString, requireBytes } from "./creation.ts";
 import { ASCII, LATIN1, UNKNOWN, UTF16, decode, findEncoding } from "./encodings.ts";
@@ -54,6 +55,14 @@ const buffer = {
   atob,
   constants,
   INSPECT_MAX_BYTES: 50,
+
+  get Blob(): unknown {
+    return Blob;
+  },
+
+  get File(): unknown {
+    return File;
+  },
 };
 
 export default buffer;

@@ -108,7 +108,8 @@ export class Server extends EventEmitter {
     if (descriptor === EAGAIN || descriptor === ECONNABORTED) return;
     if (descriptor < 0) return void this.emit("error", errnoError(descriptor, "accept"));
     if (this._connections >= (this.maxConnections ?? Infinity)) return this._drop(descriptor);
-    const socket = this._createSocket();
+    const { allowHalfOpen, noDelay, keepAlive, keepAliveInitialDelay, highWaterMark } = this._options ?? {};
+    const socket = this._createSocket({ allowHalfOpen, noDelay, keepAlive, keepAliveInitialDelay, highWaterMark });
     socket.server = this;
     socket._attach(descriptor);
     this._connections++;
@@ -117,9 +118,8 @@ export class Server extends EventEmitter {
     this.emit("connection", socket);
   }
 
-  _createSocket(): Socket {
-    const { allowHalfOpen, noDelay, keepAlive, keepAliveInitialDelay, highWaterMark } = this._options ?? {};
-    return new Socket({ allowHalfOpen, noDelay, keepAlive, keepAliveInitialDelay, highWaterMark });
+  _createSocket(options: unknown): Socket {
+    return new Socket(options);
   }
 
   _drop(descriptor: number): void {

@@ -3,6 +3,7 @@
 import { append } from "morph:intrinsics";
 import { Buffer } from "../buffer/buffer.ts";
 import { TextDecoder } from "../encoding/text.ts";
+import { Blob } from "../fetch/blob.ts";
 import { asBuffer } from "./chunks.ts";
 
 export async function buffer(source: any): Promise<any> {
@@ -21,6 +22,10 @@ export async function arrayBuffer(source: unknown): Promise<ArrayBufferLike> {
   return (await bytes(source)).buffer;
 }
 
+export async function blob(source: unknown): Promise<Blob> {
+  return new Blob([await buffer(source)]);
+}
+
 export async function text(source: unknown): Promise<string> {
   return new TextDecoder().decode(await buffer(source));
 }
@@ -30,6 +35,6 @@ export async function json(source: unknown): Promise<unknown> {
 }
 
 /** @enumerable */
-const consumers = { arrayBuffer, buffer, bytes, json, text };
+const consumers = { arrayBuffer, blob, buffer, bytes, json, text };
 
 export default consumers;

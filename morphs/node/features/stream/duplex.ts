@@ -2,6 +2,7 @@
 
 import { receiver } from "morph:intrinsics";
 import { initializeEmitter } from "../emitter/emitter.ts";
+import { duplexFromWeb, readableToWeb, writableToWeb } from "../web_streams/adapters.ts";
 import { duplexFrom } from "./composition.ts";
 import type { Done } from "./errors.ts";
 import { Life } from "./life.ts";
@@ -54,6 +55,14 @@ export class Duplex extends Readable {
 
   static from(source: unknown): Duplex {
     return duplexFrom(source);
+  }
+
+  static fromWeb(pair: unknown, options?: unknown): Duplex {
+    return duplexFromWeb(pair, options);
+  }
+
+  static toWeb(stream: unknown): unknown {
+    return { readable: readableToWeb(stream), writable: writableToWeb(stream) };
   }
 
   _write(chunk: unknown, encoding: string, done: Done): void {

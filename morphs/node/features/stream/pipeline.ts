@@ -8,6 +8,7 @@ import { requireFunction } from "../errors/arguments.ts";
 import { abortError, codedError, codedTypeError, wrongType } from "../errors/coded.ts";
 import { AbortController } from "../events/abort.ts";
 import { enqueueTick } from "../timers/loop.ts";
+import { duplexFromWeb, writableFromWeb } from "../web_streams/adapters.ts";
 import { type Done, alreadyDestroyed, prematureClose } from "./errors.ts";
 import { destroy, finished, hasReadableSide, isStream } from "./finished.ts";
 import { isIterable, readableFrom } from "./iteration.ts";
@@ -125,6 +126,12 @@ function toIterable(source: any): unknown {
   return isIterable(source) ? source : Readable.wrap(source);
 }
 
+/** A web stream that is only read is an iterable already. */
+function toStage(stage: any): any {
+  if (typeof stage?.getWriter === "function") return writableFromWeb(stage, { objectMode: true });
+  return typeof stage?.writable?.getWriter === "function" ? duplexFromWeb(stage, { objectMode: true }) : stage;
+}
+
 function wrongResult(position: number, expected: string): Error {
   const name = position === 0 ? "source" : `transform[${position - 1}]`;
   return codedTypeError("ERR_INVALID_RETURN_VALUE", `Expected ${expected} to be returned from the "${name}" function`);
@@ -161,7 +168,7 @@ export function runPipeline(given: any[], options: any, callback: Callback): unk
   const context = { signal: run.controller.signal };
   let flow: any;
   for (let position = 0; position < stages.length; position++) {
-    const stage = elementAt(stages, position);
+    const stage = toStage(elementAt(stages, position));
     const isLast = position === stages.length - 1;
     const ends = !isLast || (options?.end !== false && !isStandardOutput(stage));
     if (isStream(stage)) {

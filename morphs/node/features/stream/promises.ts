@@ -8,7 +8,9 @@ import { runPipeline } from "./pipeline.ts";
 
 export function pipeline(...values: any[]): Promise<unknown> {
   const last = values.at(-1);
-  const hasOptions = isObject(last) && typeof last !== "function" && !isStream(last) && !isIterable(last);
+  const isStage =
+    typeof last === "function" || isStream(last) || isIterable(last) || (last?.writable ?? last)?.getWriter;
+  const hasOptions = isObject(last) && !isStage;
   const options = hasOptions ? values.pop() : undefined;
   return new Promise((resolve: Done, reject: Done): void => {
     runPipeline(values, options, (error: unknown, value: unknown): void => (error ? reject(error) : resolve(value)));

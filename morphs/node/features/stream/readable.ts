@@ -5,6 +5,7 @@ import { asyncDispose, asyncIterator } from "../../../core/features/symbol/symbo
 import { EventEmitter, addListener, initializeEmitter, removeListener } from "../emitter/emitter.ts";
 import { keepsNamesSlot } from "../emitter/listeners.ts";
 import { StringDecoder } from "../string_decoder/string_decoder.ts";
+import { readableFromWeb, readableToWeb } from "../web_streams/adapters.ts";
 import { compose } from "./composition.ts";
 import { type Done, notImplemented } from "./errors.ts";
 import { iterate, readableFrom, wrap } from "./iteration.ts";
@@ -102,6 +103,14 @@ export class Readable extends Stream {
 
   static from(source: unknown, options?: unknown): Readable {
     return readableFrom(source, options);
+  }
+
+  static fromWeb(source: unknown, options?: unknown): Readable {
+    return readableFromWeb(source, options);
+  }
+
+  static toWeb(source: unknown): unknown {
+    return readableToWeb(source);
   }
 
   static wrap(source: any, options?: object): Readable {

@@ -4,6 +4,7 @@ import { isObject, receiver } from "morph:intrinsics";
 import { asyncDispose, hasInstance } from "../../../core/features/symbol/symbol.ts";
 import { initializeEmitter } from "../emitter/emitter.ts";
 import { codedError } from "../errors/coded.ts";
+import { writableFromWeb, writableToWeb } from "../web_streams/adapters.ts";
 import { checkEncoding } from "./chunks.ts";
 import { type Done, notImplemented } from "./errors.ts";
 import { Life, disposeOf, fail } from "./life.ts";
@@ -53,6 +54,14 @@ export class Writable extends Stream {
     }
     super(options);
     initialize(this, options);
+  }
+
+  static fromWeb(target: unknown, options?: unknown): Writable {
+    return writableFromWeb(target, options);
+  }
+
+  static toWeb(target: unknown): unknown {
+    return writableToWeb(target);
   }
 
   /** A duplex counts too, though it inherits from `Readable`. */
