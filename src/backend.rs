@@ -1,9 +1,10 @@
 //! The code generators that this build of Morph has, and what they are asked for.
 
 use clap::ValueEnum;
-use morph_mir::Module;
+use morph_mir::{Aim, Module};
+use morph_sdk::Registry;
 
-use crate::{Error, Options, Timings};
+use crate::{Error, Options, Timings, cpp};
 
 /// The default makes the fastest code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum)]
@@ -15,6 +16,10 @@ pub enum Backend {
     /// The shortest wait
     #[cfg_attr(not(feature = "llvm"), default)]
     Cranelift,
+    /// Optimised C++, compiled by `$CXX`
+    Cpp,
+    /// The C++ that `--to cpp` writes, compiled by `$CXX`
+    CppLegible,
 }
 
 impl Backend {
@@ -23,16 +28,41 @@ impl Backend {
             #[cfg(feature = "llvm")]
             Self::Llvm => "llvm",
             Self::Cranelift => "cranelift",
+            Self::Cpp => "cpp",
+            Self::CppLegible => "cpp-legible",
         }
+    }
+
+    pub(crate) fn aim(self) -> Aim {
+        match self {
+            #[cfg(feature = "llvm")]
+            Self::Llvm => Aim::FastCode,
+            Self::Cranelift => Aim::ShortWait,
+            Self::Cpp => Aim::FastSource,
+            Self::CppLegible => Aim::LegibleSource,
+        }
+    }
+
+    pub fn is_cpp(self) -> bool {
+        self.aim().is_source()
     }
 
     pub(crate) fn emit_object(
         self,
         module: &Module,
+        registry: &Registry,
         options: Options,
         timings: &mut Timings,
     ) -> Result<Vec<u8>, Error> {
         match self {
+            Self::Cpp | Self::CppLegible => {
+                let source = cpp::program(module, &cpp::Style::default());
+                timings.end_phase("cpp emit");
+                let object =
+                    cpp::compile(&source, registry, if options.infer { "-O2" } else { "-O0" });
+                timings.end_phase("cpp compile");
+                object
+            }
             #[cfg(feature = "llvm")]
             Self::Llvm => emit_with_llvm(module, options, morph_llvm::Format::Object, timings),
             Self::Cranelift => {

@@ -68,10 +68,14 @@ enum Command {
     },
     /// Time programs under Morph and under its peers
     Bench(Bench),
+    /// Print the flags that Morph's C++ is built with
+    Config(Config),
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Form {
+    /// C++20, to read and to build with the flags from `morph config`
+    Cpp,
     /// JavaScript-level SSA, with what inference proved
     Nir,
     /// Machine-level SSA, with explicit ownership
@@ -98,6 +102,17 @@ struct Flags {
     /// Leave the executable unstripped, for a profiler
     #[arg(long, hide = true, env = "MORPH_KEEP_SYMBOLS", value_parser = FalseyValueParser::new())]
     keep_symbols: bool,
+}
+
+#[derive(Args)]
+#[group(required = true)]
+struct Config {
+    /// The flags for compiling
+    #[arg(long)]
+    cxxflags: bool,
+    /// The flags for linking, which go after the objects
+    #[arg(long)]
+    libs: bool,
 }
 
 #[derive(Args)]
@@ -141,8 +156,10 @@ impl CommandLine {
             }
             (Some(Command::Repl), ..) => std::process::exit(morph::repl::run()?),
             (Some(Command::Bench(bench)), ..) => bench.run()?,
+            (Some(Command::Config(config)), ..) => config.run()?,
             (None, Some(file), Some(form)) => {
                 let (product, extension) = match form {
+                    Form::Cpp => (Product::Cpp, "cpp"),
                     Form::Nir => (Product::Nir, "nir"),
                     Form::Mir => (Product::Mir, "mir"),
                     #[cfg(feature = "llvm")]
@@ -187,6 +204,26 @@ impl Flags {
         }
         self.finish(&compilation);
         Ok(())
+    }
+}
+
+impl Config {
+    fn run(self) -> Result<(), Error> {
+        let support = morph::cpp::Support::unpack()?;
+        let mut flags = Vec::new();
+        flags.extend(self.cxxflags.then(|| support.compiler_flags()).unwrap_or_default());
+        flags.extend(self.libs.then(|| support.linker_flags()).unwrap_or_default());
+        // Make and CMake read the words as a shell does.
+        let is_plain = |letter: char| letter.is_alphanumeric() || "+,-./:=@_".contains(letter);
+        let quoted = |flag: String| {
+            if flag.chars().all(is_plain) {
+                flag
+            } else {
+                format!("'{}'", flag.replace('\'', r"'\''"))
+            }
+        };
+        let line = flags.into_iter().map(quoted).collect::<Vec<_>>().join(" ") + "\n";
+        Destination::print(line.as_bytes())
     }
 }
 

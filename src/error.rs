@@ -28,6 +28,11 @@ pub enum Error {
     LinkerMissing,
     /// With what the linker printed.
     LinkFailed(String),
+    CompilerMissing(String),
+    CompilerFailed {
+        program: String,
+        output: String,
+    },
     PeerMissing(&'static str),
     /// So many benchmarks gave Morph no time that can be believed.
     BenchmarksFailed(usize),

@@ -3,6 +3,7 @@
 mod backend;
 pub mod bench;
 mod cache;
+pub mod cpp;
 mod error;
 mod files;
 mod link;

@@ -12,7 +12,7 @@ use morph_sdk::Registry;
 
 use crate::run::{Code, Runnable};
 use crate::runtime::{Main, Runtime};
-use crate::{Backend, Error, Inputs, Timings, backend, cache, link, render};
+use crate::{Backend, Error, Inputs, Timings, backend, cache, cpp, link, render};
 
 /// The stack that a compilation needs: the parser recurses as deeply as the program nests.
 pub const STACK_SIZE: usize = 1 << 30;
@@ -23,6 +23,7 @@ pub enum Product {
     Verdict,
     Nir,
     Mir,
+    Cpp,
     #[cfg(feature = "llvm")]
     Llvm,
     Executable(Backend),
@@ -71,8 +72,7 @@ impl Compilation {
     ) -> Result<Runnable, Error> {
         let code = self.after_frontend(entry, |stages| match backend {
             Backend::Cranelift => stages.load().map(Code::Loaded),
-            #[cfg(feature = "llvm")]
-            Backend::Llvm => stages.find_or_build(backend).map(Code::Executable),
+            _ => stages.find_or_build(backend).map(Code::Executable),
         })?;
         Runnable::new(code, entry, arguments)
     }
@@ -107,21 +107,28 @@ impl Stages<'_> {
     fn produce(&mut self, product: Product) -> Result<Vec<u8>, Error> {
         match product {
             Product::Nir => {
-                let facts = self.analyze()?;
+                let facts = self.analyze(Aim::FastCode)?;
                 Ok(morph_nir::print(&self.program, &facts, self.registry).into_bytes())
             }
             Product::Verdict => self.optimized(Aim::ShortWait).map(|_| Vec::new()),
             Product::Mir => Ok(morph_mir::print(&self.optimized(Aim::FastCode)?).into_bytes()),
+            Product::Cpp => {
+                let module = self.optimized(Aim::LegibleSource)?;
+                Ok(cpp::program(&module, &cpp::Style::default()).into_bytes())
+            }
             #[cfg(feature = "llvm")]
             Product::Llvm => {
                 backend::llvm_text(&self.expanded(Aim::FastCode)?, self.options, self.timings)
             }
             Product::Executable(backend) => {
-                let aim =
-                    if backend == Backend::Cranelift { Aim::ShortWait } else { Aim::FastCode };
+                let (module, language) = if backend.is_cpp() {
+                    (self.optimized(backend.aim())?, link::Language::Cpp)
+                } else {
+                    (self.expanded(backend.aim())?, link::Language::Machine)
+                };
                 let object =
-                    backend.emit_object(&self.expanded(aim)?, self.options, self.timings)?;
-                let executable = link::link(&object, self.options.keep_symbols);
+                    backend.emit_object(&module, self.registry, self.options, self.timings)?;
+                let executable = link::link(&object, language, self.options.keep_symbols);
                 self.timings.end_phase("link");
                 executable
             }
@@ -137,10 +144,9 @@ impl Stages<'_> {
     }
 
     /// Gives the path of an executable in the cache. The frontend has read all of the program by now.
-    #[cfg_attr(not(feature = "llvm"), expect(dead_code, reason = "Cranelift needs no cache"))]
     fn find_or_build(&mut self, backend: Backend) -> Result<PathBuf, Error> {
         let mut key = self.inputs.fingerprint();
-        (self.options, backend).hash(&mut key);
+        (self.options, backend, backend.is_cpp().then(cpp::command_line)).hash(&mut key);
         let entry = cache::Entry::of(key)?;
         let is_found = entry.is_intact();
         self.timings.end_phase("cache");
@@ -150,15 +156,17 @@ impl Stages<'_> {
         Ok(entry.path)
     }
 
-    fn analyze(&mut self) -> Result<Facts, Error> {
-        let options = morph_nir::Options { infer: self.options.infer };
+    fn analyze(&mut self, aim: Aim) -> Result<Facts, Error> {
+        let clones_small_functions = aim != Aim::LegibleSource;
+        let options = morph_nir::Options { infer: self.options.infer, clones_small_functions };
         let facts = morph_nir::analyze(&mut self.program, self.source, self.registry, options);
         self.end_phase("analysis", facts)
     }
 
     fn optimized(&mut self, aim: Aim) -> Result<Module, Error> {
-        let facts = self.analyze()?;
-        let options = morph_mir::Options { check_leaks: self.options.check_leaks };
+        let facts = self.analyze(aim)?;
+        let options =
+            morph_mir::Options { check_leaks: self.options.check_leaks, aim, is_library: false };
         let module = morph_mir::lower(&self.program, &facts, self.registry, options);
         let mut module = self.end_phase("mir lower", module)?;
         self.end_phase("mir optimize", morph_mir::optimize(&mut module, aim))?;

@@ -77,6 +77,18 @@ pub fn render(error: &Error, coloured: bool) -> String {
             cause.to_string(),
             "set `XDG_CACHE_HOME` to a folder that you may write to, or use `--backend cranelift`",
         ),
+        Error::CompilerMissing(program) => (
+            "E0811",
+            format!("there is no C++ compiler: `{program}` was not found"),
+            String::new(),
+            "install one, such as `g++` 12 or later, or name yours in `CXX`; the other backends need none",
+        ),
+        Error::CompilerFailed { program, output } => (
+            "E0812",
+            format!("`{program}` refused the C++"),
+            output.clone(),
+            "if it supports C++20 and `CXXFLAGS` is right, this is a bug in Morph: please report it",
+        ),
         Error::Internal { phase, detail } => (
             "E0999",
             format!("internal error in {phase}"),

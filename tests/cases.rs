@@ -21,6 +21,9 @@ use crate::case::Case;
 
 const TIMEOUT_SECONDS: u32 = 120;
 const LEAK_STATUS: i32 = 97;
+/// C++ is slow to compile, so without `--include-ignored` only one in so many of its tests runs.
+const CPP_PERIOD: usize = 41;
+const CPP_FLAGS: &str = "-Wall -Wextra -Werror";
 
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -48,14 +51,19 @@ fn main() -> ExitCode {
 
 fn comparisons(cases: Vec<Case>, meter: &Arc<Meter>) -> Vec<Trial> {
     let mut trials = Vec::new();
+    // The subset moves on whenever a case is added.
+    let mut turn = cases.len();
     for case in cases {
         for &backend in Backend::value_variants() {
             for (mode, flag) in [("infer", None), ("no-infer", Some("--no-infer"))] {
+                turn += usize::from(backend.is_cpp());
+                let is_left_out = backend.is_cpp() && turn % CPP_PERIOD != 0;
                 let flags = ["--check-leaks", "--backend", backend.name()].into_iter().chain(flag);
                 let flags: Vec<&str> = flags.collect();
                 let (case, meter) = (case.clone(), Arc::clone(meter));
                 let name = format!("{}::{}::{mode}", case.name, backend.name());
-                trials.push(Trial::test(name, move || check(&case, backend, &flags, &meter)));
+                let trial = Trial::test(name, move || check(&case, backend, &flags, &meter));
+                trials.push(trial.with_ignored_flag(is_left_out));
             }
         }
     }
@@ -68,6 +76,7 @@ fn check(case: &Case, backend: Backend, flags: &[&str], meter: &Meter) -> Result
     })?;
     let folder = tempfile::tempdir()?;
     let mut morph = Command::new(env!("CARGO_BIN_EXE_morph"));
+    morph.env("CXXFLAGS", format!("{CPP_FLAGS} {}", env::var("CXXFLAGS").unwrap_or_default()));
     // Under `morph run`, the compiler's memory would count against the bound.
     let mut program = if backend == Backend::Cranelift && case.max_rss_mb.is_none() {
         morph.arg("run").arg(&case.entry).args(flags).arg("--");

@@ -106,7 +106,12 @@ fn places_narrow_and_widen() {
     let region =
         sketch.module.regions.alloc(Region { name: "cells".into(), holds_elements: false });
     let items = Some(vec![DataItem::Zeros(32)]);
-    let data = sketch.module.data.alloc(Data { name: "cell".into(), items, writable: true });
+    let data = sketch.module.data.alloc(Data {
+        name: "cell".into(),
+        items,
+        writable: true,
+        ..Data::default()
+    });
     let cell = sketch.add(Op::Address(Symbol::Data(data, 8)), WORD, &[]);
     let place = |stored| Place { stored, offset: 8, indexed: true, region };
     let (index, value) = (sketch.int(Type::I64, 1), sketch.int(Type::I32, 0x1_fffe));
@@ -143,13 +148,13 @@ fn names_from_the_source_collide_with_nothing() {
     let mut sketch = Sketch::new();
     for name in ["main", "print_text", "llvm.trap", "pending", "", "a\0\"\n\u{1f600}"] {
         let items = Some(vec![DataItem::Bytes(b"hi".to_vec()), DataItem::Zeros(1)]);
-        let data = sketch.module.data.alloc(Data { name: name.into(), items, writable: false });
+        let data = sketch.module.data.alloc(Data { name: name.into(), items, ..Data::default() });
         let greeting = sketch.add(Op::Address(Symbol::Data(data, 0)), Type::Pointer, &[]);
         sketch.print(greeting);
         sketch.end_function(name, Type::Void, Terminator::Raise);
     }
     let items = (0..6).map(|index| DataItem::Address(Symbol::Function(FunctionId(index))));
-    let table = Data { name: "table".into(), items: Some(items.collect()), writable: false };
+    let table = Data { name: "table".into(), items: Some(items.collect()), ..Data::default() };
     let table = sketch.module.data.alloc(table);
     let table = sketch.add(Op::Address(Symbol::Data(table, 0)), Type::Pointer, &[]);
     for offset in (0..48).step_by(8) {

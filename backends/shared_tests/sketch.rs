@@ -19,16 +19,16 @@ impl Sketch {
         let mut module = Module::default();
         module.regions.alloc(Region { name: "any".into(), holds_elements: false });
         module.exception_pending =
-            module.data.alloc(Data { name: "pending".into(), items: None, writable: true });
+            module.data.alloc(Data { name: "pending".into(), writable: true, ..Data::default() });
         Self { module, body: Body::default(), block: BlockId::ENTRY }
     }
 
     pub fn add(&mut self, op: Op, ty: Type, operands: &[ValueId]) -> ValueId {
-        self.body.append(self.block, Inst { op, ty }, operands, Span::default())
+        self.body.append(self.block, Inst::new(op, ty), operands, Span::default())
     }
 
     pub fn parameter(&mut self, block: BlockId, ty: Type) -> ValueId {
-        self.body.add_parameter(block, Inst { op: Op::BlockParameter, ty }, Span::default())
+        self.body.add_parameter(block, Inst::new(Op::BlockParameter, ty), Span::default())
     }
 
     pub fn int(&mut self, ty: Type, value: i64) -> ValueId {
@@ -52,6 +52,8 @@ impl Sketch {
             name,
             parameters,
             returns,
+            returns_string: false,
+            ending: Default::default(),
             memory,
             overwrites,
             reusing: None,
@@ -86,7 +88,7 @@ impl Sketch {
             returns,
             body,
             span,
-            cold: false,
+            ..Function::default()
         })
     }
 

@@ -36,11 +36,11 @@ impl Builder {
     }
 
     pub fn emit(&mut self, op: Op, operands: &[ValueId], ty: Type) -> ValueId {
-        self.body.append(self.block, Inst { op, ty }, operands, self.span)
+        self.body.append(self.block, Inst::new(op, ty), operands, self.span)
     }
 
     pub fn parameter(&mut self, block: BlockId, ty: Type) -> ValueId {
-        self.body.add_parameter(block, Inst { op: Op::BlockParameter, ty }, self.span)
+        self.body.add_parameter(block, Inst::new(Op::BlockParameter, ty), self.span)
     }
 
     pub fn constant(&mut self, bits: u64, ty: Type) -> ValueId {

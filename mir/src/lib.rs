@@ -1,6 +1,7 @@
 //! MIR: machine-level SSA with explicit ownership and error edges. Backends see nothing else.
 
 mod build;
+mod description;
 mod lower;
 mod module;
 mod op;
@@ -8,13 +9,17 @@ mod passes;
 mod print;
 mod verify;
 
-pub use lower::{Options, Piece, Process, Shared, lower, lower_piece};
+pub use description::{
+    About, Class, Content, Description, Field, Footprint, Form, Layout, LayoutId, Membership,
+    Origin,
+};
+pub use lower::{Options, Piece, Process, Shared, declare_all, lower, lower_piece};
 pub use module::{
-    Body, Data, DataId, DataItem, Extern, ExternId, Function, FunctionId, Memory, Module,
+    Body, Data, DataId, DataItem, Ending, Extern, ExternId, Function, FunctionId, Memory, Module,
     Overwrites, Region, RegionId, Support, Symbol,
 };
-pub use morph_ssa::{Block, BlockId, Edge, Flow, Span, Terminator, ValueId};
+pub use morph_ssa::{self as ssa, Block, BlockId, Edge, Flow, Span, Terminator, ValueId};
 pub use op::{BinaryOp, Comparison, Conversion, Counting, Inst, Op, Place, Stored, Type, UnaryOp};
-pub use passes::{Aim, expand, optimize};
+pub use passes::{Aim, expand, footprint, lenders, optimize};
 pub use print::print;
 pub use verify::{Stage, verify};

@@ -3,7 +3,7 @@
 use id_arena::Arena;
 use morph_ssa::{BlockId, Span, define_id};
 
-use crate::{Inst, Type};
+use crate::{About, Aim, Class, Content, Description, Inst, Type};
 
 define_id!(FunctionId, "f");
 define_id!(ExternId, "x");
@@ -14,7 +14,7 @@ define_id!(RegionId, "r");
 /// `check`, which tests the module's `exception_pending`; `raise` returns any value.
 pub type Body = morph_ssa::Body<Inst>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Function {
     /// From the source, so neither unique nor an identifier.
     pub name: String,
@@ -23,11 +23,18 @@ pub struct Function {
     pub span: Span,
     /// It runs rarely or once, outside any loop: size and build time matter more than speed.
     pub cold: bool,
+    /// It starts by throwing if the stack is nearly used up. `expand` spells that out.
+    pub checks_stack: bool,
+    pub about: About,
 }
 
 impl Function {
     pub fn parameter_types(&self) -> impl Iterator<Item = Type> + '_ {
         self.body[BlockId::ENTRY].parameters.iter().map(|&value| self.body[value].inst.ty)
+    }
+
+    pub fn parameter_classes(&self) -> impl Iterator<Item = Class> + '_ {
+        self.body[BlockId::ENTRY].parameters.iter().map(|&value| self.body[value].inst.class)
     }
 }
 
@@ -49,6 +56,18 @@ pub enum Overwrites {
     Anything,
 }
 
+/// How a call may end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ending {
+    #[default]
+    Returns,
+    MayThrow,
+    /// It always returns with an exception pending.
+    Throws,
+    /// It never returns.
+    Exits,
+}
+
 /// A function of the runtime, with the C calling convention. None unwinds. One symbol may be declared
 /// more than once, when analysis knows more about some of its calls.
 #[derive(Clone, Debug)]
@@ -56,6 +75,8 @@ pub struct Extern {
     pub name: String,
     pub parameters: Vec<Type>,
     pub returns: Type,
+    pub returns_string: bool,
+    pub ending: Ending,
     pub memory: Memory,
     pub overwrites: Overwrites,
     /// The same operation, for when the reference behind its first value is dropped straight after.
@@ -78,13 +99,14 @@ pub enum DataItem {
 }
 
 /// Static memory, aligned to eight bytes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Data {
     /// For imported data, the symbol. Otherwise neither unique nor an identifier.
     pub name: String,
     /// `None` when the runtime defines it.
     pub items: Option<Vec<DataItem>>,
     pub writable: bool,
+    pub content: Content,
 }
 
 /// A class of memory. Accesses in different regions never overlap.
@@ -112,6 +134,10 @@ pub struct Module {
     pub support: Support,
     /// The functions that are worth inlining into themselves.
     pub unrolled: Vec<FunctionId>,
+    /// Empty unless the module is to become source code.
+    pub description: Description,
+    /// What it is being optimised for.
+    pub aim: Aim,
 }
 
 /// What passes need of the runtime.
@@ -124,6 +150,7 @@ pub struct Support {
     pub throw_stack_overflow: ExternId,
     pub stack_limit: DataId,
     pub free_lists: DataId,
+    pub unit_strings: DataId,
     pub counts: RegionId,
     pub header_words: RegionId,
     pub runtime_state: RegionId,

@@ -1,6 +1,6 @@
 //! MIR's types and operations. Each doc comment lists the operands in brackets.
 
-use crate::{ExternId, FunctionId, RegionId, Symbol};
+use crate::{Class, ExternId, FunctionId, RegionId, Symbol};
 
 /// What a dynamic word may hold, as far as counting is concerned. All four have the same bits, and
 /// any may stand where another is expected.
@@ -14,8 +14,9 @@ pub enum Counting {
     Maybe,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Type {
+    #[default]
     Void,
     Bool,
     I32,
@@ -207,6 +208,24 @@ pub enum Op {
 pub struct Inst {
     pub op: Op,
     pub ty: Type,
+    pub class: Class,
+}
+
+impl Inst {
+    pub fn new(op: Op, ty: Type) -> Self {
+        Self { op, ty, class: Class::Any }
+    }
+
+    /// Whether the result holds a reference of its own, once ownership is explicit.
+    pub fn is_owned(self) -> bool {
+        self.ty.is_counted() && self.op.gives_ownership()
+    }
+}
+
+impl morph_ssa::Operation for Inst {
+    fn is_literal(&self) -> bool {
+        matches!(self.op, Op::Constant(_) | Op::Address(_))
+    }
 }
 
 impl Op {
@@ -226,6 +245,15 @@ impl Op {
                 | Self::Box
                 | Self::Unbox
         )
+    }
+
+    pub fn place(self) -> Option<Place> {
+        match self {
+            Self::Load(place) | Self::Store(place) | Self::Take(place) | Self::Replace(place) => {
+                Some(place)
+            }
+            _ => None,
+        }
     }
 
     pub fn is_call(self) -> bool {

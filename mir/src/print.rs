@@ -80,9 +80,10 @@ pub(crate) fn print_function(module: &Module, id: FunctionId) -> String {
     let function = &module.functions[id];
     let body = &function.body;
     let mut text = format!(
-        "function {} -> {}\n",
+        "function {} -> {}{}\n",
         describe_function(module, id),
-        describe_type(function.returns)
+        describe_type(function.returns),
+        if function.checks_stack { ", checks the stack" } else { "" }
     );
     write_body(&mut text, body, body.reverse_postorder(), |value| {
         let operation = describe_operation(module, body, value);

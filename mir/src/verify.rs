@@ -18,6 +18,9 @@ pub enum Stage {
     Implicit,
     Owned,
     Expanded,
+    /// Instead of expanded, for source code. An owned value is dropped when it goes out of scope,
+    /// and an exception leaves the function unless a `check` follows the call.
+    Scoped,
 }
 
 fn agree(expected: Type, found: Type) -> bool {
@@ -69,6 +72,7 @@ fn verify_instruction(
             | Op::Drop
     );
     if (stage == Stage::Expanded && is_abstract)
+        || (stage == Stage::Scoped && inst.op == Op::Drop)
         || (stage == Stage::Implicit && matches!(inst.op, Op::Copy | Op::Drop))
     {
         return Err(format!("it does not belong in {stage:?} MIR"));
@@ -85,7 +89,7 @@ fn verify_instruction(
         Op::Compare(_) => expect_types(body, [first; 2], operands),
         Op::Convert(_) => expect_types(body, [first], operands),
         Op::Select => expect_types(body, [Type::Bool, inst.ty, inst.ty], operands),
-        Op::Integer { .. } if stage != Stage::Implicit => {
+        Op::Integer { .. } if stage == Stage::Expanded => {
             Err("it should have been replaced".into())
         }
         Op::Box | Op::Integer { .. } => expect_types(body, [Type::F64], operands),
@@ -150,7 +154,7 @@ fn verify_terminator(function: &Function, block: BlockId) -> Result<(), String> 
 struct Held(BTreeSet<ValueId>);
 
 fn is_owned(body: &Body, value: ValueId) -> bool {
-    body[value].inst.ty.is_counted() && body[value].inst.op.gives_ownership()
+    body[value].inst.is_owned()
 }
 
 impl Held {

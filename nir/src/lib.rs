@@ -22,7 +22,7 @@ pub use op::{
 pub use print::{print, print_function};
 pub use program::{
     Body, BodySource, Cloning, Function, FunctionFlags, FunctionId, Global, GlobalId, Program,
-    SourceFile, StaticId, StaticMember, StaticObject,
+    RecordName, SourceFile, StaticId, StaticMember, StaticObject,
 };
 pub use spread::fuse_spreads;
 pub use usage::{EscapeKind, Usage, UsageKinds, Usages, find_usages};

@@ -365,3 +365,9 @@ impl Op {
         )
     }
 }
+
+impl morph_ssa::Operation for Op {
+    fn is_literal(&self) -> bool {
+        matches!(self, Self::Constant(_))
+    }
+}

@@ -91,6 +91,14 @@ pub struct StaticObject {
     pub members: Vec<(KeyId, StaticMember)>,
 }
 
+/// An interface or an alias of an object type. Nothing that a program does depends on it.
+#[derive(Clone, Debug)]
+pub struct RecordName {
+    pub name: String,
+    /// Each with whether it is optional.
+    pub keys: Vec<(String, bool)>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub files: Arena<SourceFile, FileId>,
@@ -98,6 +106,7 @@ pub struct Program {
     pub functions: Arena<Function, FunctionId>,
     pub globals: Arena<Global, GlobalId>,
     pub statics: Arena<StaticObject, StaticId>,
+    pub record_names: Vec<RecordName>,
     /// In the order of [`Anchor::ALL`].
     pub anchors: Vec<Constant>,
     /// Runs the modules and then the pending jobs. It is called once, with nothing, and captures

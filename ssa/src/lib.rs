@@ -18,5 +18,6 @@ pub use flow::Flow;
 pub use id::{FileId, Span};
 pub use id_arena;
 pub use liveness::Liveness;
+pub use simplify::Operation;
 pub use text::{comma_separated, write_body};
 pub use verify::verify_structure;

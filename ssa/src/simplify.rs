@@ -9,9 +9,25 @@ fn resolve(replacements: &[Option<ValueId>], mut value: ValueId) -> ValueId {
     value
 }
 
-impl<I> Body<I> {
+/// What the clean-ups need to know of an operation.
+pub trait Operation {
+    /// Whether it gives a constant, which unrelated variables may share.
+    fn is_literal(&self) -> bool;
+}
+
+impl<I: Operation> Body<I> {
+    /// Lets a computed value that has no name take that of the one it replaces.
+    pub fn pass_name(&mut self, old: ValueId, new: ValueId) {
+        if self[new].name.is_none() && !self[new].inst.is_literal() {
+            self[new].name = self[old].name.clone();
+        }
+    }
+
     /// Rewrites every use of a value that has a replacement, following chains.
     pub fn replace_values(&mut self, replacements: &[Option<ValueId>]) {
+        for index in (0..replacements.len()).filter(|&index| replacements[index].is_some()) {
+            self.pass_name(ValueId::new(index), resolve(replacements, ValueId::new(index)));
+        }
         for block in self.block_ids() {
             self.rewrite_uses_in(block, |value| resolve(replacements, value));
         }

@@ -12,7 +12,7 @@ use crate::function::{Emitter, low_bits};
 impl Emitter<'_, '_> {
     /// `None` for an instruction without a result, and for one that is made where it is used.
     pub fn instruction(&mut self, id: ValueId) -> Result<Option<ir::Value>> {
-        let Inst { op, ty } = self.body[id].inst;
+        let Inst { op, ty, .. } = self.body[id].inst;
         let operands = self.body[id].operands.as_slice();
         Ok(Some(match op {
             Op::Constant(_) | Op::Address(_) => return Ok(None),

@@ -19,7 +19,7 @@ use crate::target::IS_X86;
 impl<'a> Emitter<'_, 'a> {
     /// `None` for an instruction without a result.
     pub fn instruction(&self, id: ValueId) -> Result<Option<BasicValueEnum<'a>>> {
-        let Inst { op, ty } = self.body[id].inst;
+        let Inst { op, ty, .. } = self.body[id].inst;
         let operands = self.body[id].operands.as_slice();
         let result = match op {
             Op::Constant(_) if ty == Type::Void => return Ok(None),

@@ -32,8 +32,12 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn name_value(&mut self, value: ValueId, binding: BindingId) {
-        let value = &mut self.frame.builder.body[value];
-        if value.name.is_none() && !matches!(value.inst, Op::Constant(_)) {
+        let body = &mut self.frame.builder.body;
+        // Variables share a constant, unless it has just been made for one that cannot change.
+        let is_own =
+            !self.module.bindings[binding].is_mutable && value.index() + 1 == body.values.len();
+        let value = &mut body[value];
+        if value.name.is_none() && (is_own || !matches!(value.inst, Op::Constant(_))) {
             value.name = Some(self.module.bindings[binding].name.into());
         }
     }

@@ -6,6 +6,7 @@ mod loader;
 mod nesting;
 mod parse;
 mod requirers;
+mod records;
 mod scan;
 mod tags;
 

@@ -9,7 +9,7 @@ use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_semantic::{Scoping, SemanticBuilder};
 use oxc_span::{SourceType, Span};
 
-use super::{Interface, nesting};
+use super::{Interface, nesting, records};
 use crate::diagnostic::{Diagnostic, Problem};
 
 pub struct Parsed<'a> {
@@ -47,6 +47,17 @@ pub fn parse<'a>(
     language: SourceType,
 ) -> Result<Parsed<'a>, Vec<Diagnostic>> {
     let file = program.files.alloc(SourceFile { path, text: text.into() });
+    let parsed = parse_file(allocator, file, text, language)?;
+    records::add_record_names(parsed.syntax, &mut program.record_names);
+    Ok(parsed)
+}
+
+fn parse_file<'a>(
+    allocator: &'a Allocator,
+    file: FileId,
+    text: &str,
+    language: SourceType,
+) -> Result<Parsed<'a>, Vec<Diagnostic>> {
     refuse_nesting(file, nesting::too_deep_to_parse(text))?;
     let text = allocator.alloc_str(text);
     let read_as = |language| {

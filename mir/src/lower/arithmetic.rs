@@ -36,7 +36,7 @@ pub fn only_in_arithmetic(instance: &Instance, blocks: &[BlockId]) -> FxHashSet<
     operands
 }
 
-fn routine_of(op: Js) -> &'static str {
+pub fn routine_of(op: Js) -> &'static str {
     match op {
         Js::Add => "add",
         Js::Subtract => "subtract",
@@ -101,6 +101,10 @@ impl FunctionLowering<'_, '_> {
         if value.rep.is_integer() {
             return self.build.convert(Conversion::Truncate, value.id, Type::I32);
         }
+        self.outlined("to_int32", &[value], |this| this.int32_of_float(value))
+    }
+
+    fn int32_of_float(&mut self, value: Operand) -> ValueId {
         let (number, known) = (self.float(value), value.ty.as_number());
         let is_quotient = self.build.body[number].inst.op == Op::Binary(BinaryOp::Divide);
         let wide = if is_quotient {
@@ -166,7 +170,9 @@ impl FunctionLowering<'_, '_> {
                 this.arrive(&join, this.float_result(rest, Number { nan: false, ..result }));
             });
         }
-        let rest = if [left, right].iter().all(|side| side.ty.number.high <= Number::UINT32.high) {
+        let rest = if self.is_legible {
+            self.build.binary(BinaryOp::Remainder, dividend, divisor)
+        } else if [left, right].iter().all(|side| side.ty.number.high <= Number::UINT32.high) {
             let [dividend, divisor] = [dividend, divisor]
                 .map(|side| self.build.convert(Conversion::Truncate, side, Type::I32));
             let rest = self.build.binary(BinaryOp::UnsignedRemainder, dividend, divisor);

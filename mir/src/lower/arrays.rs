@@ -55,6 +55,7 @@ impl FunctionLowering<'_, '_> {
             word: self.unit.header_word(site),
         };
         let array = self.build.emit(allocate, &[], CELL);
+        self.classify(array, ty);
         let start = self.build.i64(size_of::<ArrayCell>() as i64);
         let data = self.build.emit(Op::ElementAddress(Stored::U8), &[array, start], Type::Pointer);
         let header = [

@@ -29,6 +29,7 @@ impl Lowering<'_> {
         let Some(instance) = self.facts.sites[site].shared_instance else { return };
         let function = self.entries[&site];
         let mut lowering = FunctionLowering::new(self, instance);
+        lowering.is_legible = false;
         let [callee, this, new_target, count, packed] =
             [WORD, WORD, WORD, Type::I32, Type::Pointer]
                 .map(|ty| lowering.build.parameter(BlockId::ENTRY, ty));
@@ -51,7 +52,7 @@ impl Lowering<'_> {
 
 impl FunctionLowering<'_, '_> {
     /// Emits a call that may throw.
-    fn checked(&mut self, op: Op, operands: &[ValueId], ty: Type) -> ValueId {
+    pub fn checked(&mut self, op: Op, operands: &[ValueId], ty: Type) -> ValueId {
         let result = self.build.emit(op, operands, ty);
         let next = self.build.new_block();
         self.build
@@ -236,6 +237,7 @@ impl FunctionLowering<'_, '_> {
         }
         arguments.extend(signature.packed.then(|| pack(self)));
         let id = self.checked(Op::Call(function), &arguments, signature.result_type());
+        self.classify(id, signature.result);
         if signature.result.is_never() {
             self.build.terminate(Terminator::Unreachable);
         }

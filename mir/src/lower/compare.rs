@@ -56,15 +56,17 @@ impl FunctionLowering<'_, '_> {
         right: Operand,
     ) -> ValueId {
         let join = self.join(facts::Type::BOOLEAN);
-        // Strings of one unit lie in their table in order.
-        let [(left_offset, left_is_unit), (right_offset, right_is_unit)] =
-            [left, right].map(|side| self.unit_offset(side.id));
-        let are_units = self.build.binary(BinaryOp::And, left_is_unit, right_is_unit);
-        self.arrive_if(are_units, &join, |this| {
-            let (comparison, left, right) = normalized(op, left_offset, right_offset);
-            let holds = this.build.compare(comparison, left, right);
-            this.boolean(holds)
-        });
+        if !self.is_legible {
+            // Strings of one unit lie in their table in order.
+            let [(left_offset, left_is_unit), (right_offset, right_is_unit)] =
+                [left, right].map(|side| self.unit_offset(side.id));
+            let are_units = self.build.binary(BinaryOp::And, left_is_unit, right_is_unit);
+            self.arrive_if(are_units, &join, |this| {
+                let (comparison, left, right) = normalized(op, left_offset, right_offset);
+                let holds = this.build.compare(comparison, left, right);
+                this.boolean(holds)
+            });
+        }
         let holds = if left.ty.is_string() && right.ty.is_string() {
             let (order, zero) =
                 (self.routine("string_compare", &[left.id, right.id]), self.build.i32(0));
@@ -127,6 +129,9 @@ impl FunctionLowering<'_, '_> {
         let both_literal = !left.ty.may_be(Kinds::STRING) && !right.ty.may_be(Kinds::STRING);
         if both_literal || self.has_unique_strings(left.ty) || self.has_unique_strings(right.ty) {
             self.arrive_boolean(&join, same);
+        } else if self.is_legible && left.ty.is_string() && right.ty.is_string() {
+            let equal = self.routine("string_equal", &[left.id, right.id]);
+            self.arrive_boolean(&join, equal);
         } else {
             self.answer_if(same, &join, true);
             self.compare_text(left, right, &join);

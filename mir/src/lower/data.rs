@@ -15,7 +15,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::layout::{Member, Prototype, Shape};
 use super::{Lowering, Shared, Work};
-use crate::{Data, DataId, DataItem, Symbol};
+use crate::{Content, Data, DataId, DataItem, Symbol};
 
 const POINTER_SIZE: usize = 8;
 
@@ -74,7 +74,6 @@ impl Record {
 
 #[derive(Default)]
 pub struct Statics {
-    pub unit_strings: DataId,
     /// By code units, since a symbol's description is a literal too.
     strings: IndexMap<Box<[u16]>, DataId, FxBuildHasher>,
     pub symbols: IndexMap<KeyId, DataId, FxBuildHasher>,
@@ -89,7 +88,8 @@ fn start_of(data: DataId) -> Word {
 
 impl Lowering<'_> {
     pub(super) fn reserve_data(&mut self, name: &str, writable: bool) -> DataId {
-        self.module.data.alloc(Data { name: name.into(), items: Some(Vec::new()), writable })
+        let items = Some(Vec::new());
+        self.module.data.alloc(Data { name: name.into(), items, writable, ..Data::default() })
     }
 
     fn fill(&mut self, data: DataId, record: Record) -> Word {
@@ -107,6 +107,7 @@ impl Lowering<'_> {
             name: name.into(),
             items: Some(vec![DataItem::Zeros(size)]),
             writable: true,
+            ..Data::default()
         })
     }
 
@@ -121,6 +122,9 @@ impl Lowering<'_> {
         if !self.statics.globals.contains_key(&global) {
             let data = self.zeroed_data(&self.program.globals[global].name, SLOT_SIZE);
             self.statics.globals.insert(global, data);
+            if self.aim.is_source() {
+                self.module.data[data].content = self.describe_global(global);
+            }
         }
         Symbol::Data(self.statics.globals[&global], 0)
     }
@@ -128,7 +132,7 @@ impl Lowering<'_> {
     fn string(&mut self, units: &[u16]) -> Word {
         if let &[unit @ 0..=255] = units {
             let offset = u32::from(unit) * size_of::<StringCell>() as u32;
-            return Word::Address(Symbol::Data(self.statics.unit_strings, offset));
+            return Word::Address(Symbol::Data(self.module.support.unit_strings, offset));
         }
         if let Some(linkage) = &self.linkage {
             return Word::Bits(linkage.process.literal(units));
@@ -147,6 +151,7 @@ impl Lowering<'_> {
         let preview = String::from_utf16_lossy(&units[..units.len().min(24)]);
         let data = self.reserve_data(&format!("{preview:?}"), true);
         self.statics.strings.insert(units.into(), data);
+        self.module.data[data].content = Content::Text(units.into());
         let text = size_of::<StringCell>();
         let mut record = Record::cell(text + bytes.len(), word);
         record.put(offset_of!(StringCell, length), &(units.len() as u32).to_le_bytes());

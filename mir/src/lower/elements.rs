@@ -33,7 +33,7 @@ pub enum Indexed {
     String,
 }
 
-fn stored_as(elements: Elements) -> Stored {
+pub fn stored_as(elements: Elements) -> Stored {
     match elements {
         Elements::Int8 => Stored::I8,
         Elements::Uint8 | Elements::Uint8Clamped => Stored::U8,

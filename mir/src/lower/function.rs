@@ -25,6 +25,8 @@ pub struct FunctionLowering<'l, 'a> {
     /// The NIR instruction that is being lowered.
     pub current: Option<ValueId>,
     pub in_loop: bool,
+    /// Whether what takes more than a line is moved out, so that the function reads like its source.
+    pub is_legible: bool,
     /// How many prototypes the read that is being lowered has followed.
     pub prototypes_followed: u32,
     pub inputs: FxHashMap<Input, Operand>,
@@ -36,7 +38,9 @@ pub struct FunctionLowering<'l, 'a> {
     pub parts: FxHashMap<ValueId, Vec<Operand>>,
     /// The values that are only ever operands of arithmetic on numbers.
     pub only_in_arithmetic: FxHashSet<ValueId>,
-    values: FxHashMap<ValueId, Operand>,
+    /// The reads of methods that are left to the one call that uses each.
+    pub deferred: FxHashSet<ValueId>,
+    pub values: FxHashMap<ValueId, Operand>,
     blocks: FxHashMap<BlockId, BlockId>,
 }
 
@@ -47,6 +51,7 @@ impl Lowering<'_> {
         for &(input, ty) in &signature.inputs {
             let parameter =
                 lowering.build.parameter(BlockId::ENTRY, Rep::of(lowering.facts, ty).machine());
+            lowering.classify(parameter, ty);
             lowering.inputs.insert(input, lowering.operand(parameter, ty));
         }
         lowering.packed_arguments =
@@ -66,6 +71,7 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
         Self {
             program: unit.program,
             facts: unit.facts,
+            is_legible: unit.is_legible(id),
             unit,
             build,
             id,
@@ -79,6 +85,7 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
             fused: FxHashSet::default(),
             parts: FxHashMap::default(),
             only_in_arithmetic: FxHashSet::default(),
+            deferred: FxHashSet::default(),
             values: FxHashMap::default(),
             blocks: FxHashMap::default(),
         }
@@ -128,11 +135,15 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
                 if self.needs_register(parameter) {
                     let ty = instance.type_of(parameter);
                     let id = self.build.parameter(block, Rep::of(self.facts, ty).machine());
+                    self.classify(id, ty);
                     self.record(parameter, self.operand(id, ty));
                 }
             }
         }
         self.find_fused_strings(&order);
+        if self.is_legible {
+            self.find_deferred_methods(&order);
+        }
         self.only_in_arithmetic = only_in_arithmetic(instance, &order);
         self.build.jump(self.blocks[&BlockId::ENTRY], &[]);
         let loop_depths = flow.loop_depths();
@@ -151,7 +162,9 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
         let instance = self.instance;
         let block = &instance.body[source];
         let raise = self.handler;
-        for &value in instance.reached_in(source) {
+        let mut values = instance.reached_in(source);
+        while let Some((&value, rest)) = self.lower_definitions(values).split_first() {
+            values = rest;
             self.build.span = instance.body[value].span;
             if let Terminator::Check { error, .. } = &block.terminator
                 && block.instructions.last() == Some(&value)
@@ -160,11 +173,14 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
                 self.build.body[self.handler].cold = true;
             }
             self.current = Some(value);
-            let lowered = self.lower_instruction(value);
-            let ty = instance.type_of(value);
-            if let Some(operand) = lowered.filter(|_| !ty.is_never() && !self.facts.is_constant(ty))
-            {
-                let operand = self.retyped(operand, ty);
+            let first = self.build.body.values.len();
+            let lowered =
+                if self.is_legible { self.lower_legibly(value) } else { self.lower_value(value) };
+            if let Some(operand) = lowered {
+                // An older value may only have this type where a branch has narrowed it.
+                if operand.id.index() >= first {
+                    self.classify(operand.id, operand.ty);
+                }
                 self.record(value, operand);
             }
         }
@@ -172,6 +188,15 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
         if instance.finishes(source) {
             self.lower_terminator(&block.terminator, result);
         }
+    }
+
+    /// Gives the instruction's result, unless the facts already say what it is.
+    pub fn lower_value(&mut self, value: ValueId) -> Option<Operand> {
+        if let Some(argument) = self.constant_argument(value) {
+            return Some(argument);
+        }
+        let (operand, ty) = (self.lower_instruction(value)?, self.instance.type_of(value));
+        (!ty.is_never() && !self.facts.is_constant(ty)).then(|| self.retyped(operand, ty))
     }
 
     /// A block that converts an edge's arguments and follows it.

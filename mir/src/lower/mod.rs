@@ -5,14 +5,17 @@
 mod arithmetic;
 mod arrays;
 mod calls;
+mod classes;
 mod compare;
 mod data;
 mod dispatch;
 mod elements;
 mod function;
 mod layout;
+mod legible;
 mod objects;
 mod open;
+mod outline;
 mod properties;
 mod representation;
 mod signature;
@@ -26,14 +29,14 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use morph_abi::{SHAPE_SHIFT, symbol};
 use morph_nir::facts::{Facts, InstanceId, SiteFlags, SiteId};
-use morph_nir::{GlobalId, KeyId, Program};
-use morph_sdk::{Parameter, Registry, Returns, SymbolId};
+use morph_nir::{FunctionFlags, GlobalId, KeyId, Program};
+use morph_sdk::{Parameter, Registry, Returns, RuntimeSymbol, SymbolId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::build::WORD;
 use crate::{
-    Data, DataId, Extern, ExternId, Function, FunctionId, Memory, Module, Overwrites, Region,
-    RegionId, Support, Type,
+    Aim, Data, DataId, Ending, Extern, ExternId, Function, FunctionId, Memory, Module, Overwrites,
+    Region, RegionId, Support, Type,
 };
 use layout::{Layouts, Shape};
 pub use open::{Piece, Process, Shared, lower_piece};
@@ -43,6 +46,9 @@ use signature::Signature;
 pub struct Options {
     /// The program ends by checking that it has freed all that it made.
     pub check_leaks: bool,
+    pub aim: Aim,
+    /// `main` returns once the entry has run, and leaves the program in place for a host to call.
+    pub is_library: bool,
 }
 
 /// What decides the region of an access.
@@ -91,6 +97,8 @@ struct Lowering<'a> {
     externs: FxHashMap<(SymbolId, Overwrites), ExternId>,
     regions: FxHashMap<Area, RegionId>,
     statics: data::Statics,
+    aim: Aim,
+    classes: classes::Classes,
     /// Present for a piece of a program.
     linkage: Option<open::Linkage<'a>>,
     failure: Option<String>,
@@ -103,6 +111,10 @@ pub fn lower(
     options: Options,
 ) -> Result<Module, String> {
     let mut lowering = Lowering::new(program, facts, registry, None);
+    lowering.aim = options.aim;
+    if options.aim.is_source() {
+        lowering.describe_sites();
+    }
     lowering.instance(facts.entry);
     let anchors = lowering.anchor_table();
     lowering.finish_pending();
@@ -110,6 +122,7 @@ pub fn lower(
     lowering.lower_main(descriptor, options);
     lowering.finish_pending();
     lowering.describe_program(descriptor, anchors);
+    lowering.describe_header_words();
     lowering.failure.map_or(Ok(lowering.module), Err)
 }
 
@@ -143,6 +156,33 @@ fn result_type(returns: Returns) -> Type {
     }
 }
 
+fn declaration(symbol: &RuntimeSymbol) -> Extern {
+    Extern {
+        name: symbol.name.clone(),
+        parameters: symbol.parameters.iter().copied().map(parameter_type).collect(),
+        returns: result_type(symbol.returns),
+        returns_string: matches!(symbol.returns, Returns::String | Returns::OptionalString),
+        ending: match (symbol.returns == Returns::Never, symbol.effects.throws) {
+            (false, false) => Ending::Returns,
+            (false, true) => Ending::MayThrow,
+            (true, true) => Ending::Throws,
+            (true, false) => Ending::Exits,
+        },
+        memory: match symbol.effects {
+            effects if effects.pure => Memory::None,
+            effects if effects.reads => Memory::Reads,
+            _ => Memory::Writes,
+        },
+        overwrites: Overwrites::Nothing,
+        reusing: None,
+    }
+}
+
+/// Every function of the runtime, for a backend that declares them in a header.
+pub fn declare_all(registry: &Registry) -> Vec<Extern> {
+    registry.symbols.values().map(declaration).collect()
+}
+
 impl<'a> Lowering<'a> {
     fn new(
         program: &'a Program,
@@ -165,6 +205,8 @@ impl<'a> Lowering<'a> {
             externs: FxHashMap::default(),
             regions: FxHashMap::default(),
             statics: data::Statics::default(),
+            aim: Aim::default(),
+            classes: classes::Classes::default(),
             linkage,
             failure: None,
         };
@@ -186,13 +228,13 @@ impl<'a> Lowering<'a> {
     }
 
     fn import_data(&mut self, name: &str) -> DataId {
-        self.module.data.alloc(Data { name: name.into(), items: None, writable: true })
+        self.module.data.alloc(Data { name: name.into(), writable: true, ..Data::default() })
     }
 
     fn declare_support(&mut self) {
         self.module.regions.alloc(Region { name: "any".into(), holds_elements: false });
         self.module.exception_pending = self.import_data(symbol::EXCEPTION_PENDING);
-        self.statics.unit_strings = self.import_data(symbol::UNIT_STRINGS);
+        let unit_strings = self.import_data(symbol::UNIT_STRINGS);
         let mut routine = |operation| {
             let symbol = self.routine(operation);
             self.declare_extern(symbol, Overwrites::Nothing)
@@ -208,6 +250,7 @@ impl<'a> Lowering<'a> {
             throw_stack_overflow: routine("throw_stack_overflow"),
             stack_limit: self.import_data(symbol::STACK_LIMIT),
             free_lists: self.import_data(symbol::FREE_LISTS),
+            unit_strings,
             counts: self.region(Area::Counts),
             header_words: self.region(Area::HeaderWords),
             runtime_state: self.region(Area::RuntimeState),
@@ -228,23 +271,8 @@ impl<'a> Lowering<'a> {
 
     fn declare_extern(&mut self, id: SymbolId, overwrites: Overwrites) -> ExternId {
         let symbol = self.registry.symbol(id);
-        let memory = match symbol.effects {
-            effects if effects.pure => Memory::None,
-            effects if effects.reads => Memory::Reads,
-            _ => Memory::Writes,
-        };
-        *self.externs.entry((id, overwrites)).or_insert_with(|| {
-            let parameters = symbol.parameters.iter().copied().map(parameter_type).collect();
-            let returns = result_type(symbol.returns);
-            self.module.externs.alloc(Extern {
-                name: symbol.name.clone(),
-                parameters,
-                returns,
-                memory,
-                overwrites,
-                reusing: None,
-            })
-        })
+        let declare = || self.module.externs.alloc(Extern { overwrites, ..declaration(symbol) });
+        *self.externs.entry((id, overwrites)).or_insert_with(declare)
     }
 
     fn region(&mut self, area: Area) -> RegionId {
@@ -292,22 +320,31 @@ impl<'a> Lowering<'a> {
         self.module.functions.alloc(Function {
             name,
             returns,
-            body: Default::default(),
             span: declared.span,
-            cold: false,
+            ..Function::default()
         })
+    }
+
+    /// Whether the instance is the program's own, and is to read like its source.
+    fn is_legible(&self, instance: InstanceId) -> bool {
+        let function = &self.program.functions[self.facts.instances[instance].function];
+        self.aim == Aim::LegibleSource && !function.flags.contains(FunctionFlags::BUILT_IN)
     }
 
     fn instance(&mut self, instance: InstanceId) -> (FunctionId, Rc<Signature>) {
         if let Some(known) = self.instances.get(&instance) {
             return known.clone();
         }
-        let signature = Rc::new(Signature::of(self.facts, instance));
+        let signature =
+            Rc::new(Signature::of(self.facts, instance, self.aim == Aim::LegibleSource));
         let function = self.declare_function(
             self.facts.instances[instance].function,
             "",
             signature.result_type(),
         );
+        if self.aim.is_source() {
+            self.describe_function(function, instance, &signature);
+        }
         self.instances.insert(instance, (function, signature.clone()));
         self.pending.push(Work::Instance(instance));
         (function, signature)

@@ -96,11 +96,9 @@ impl FunctionLowering<'_, '_> {
         let is_static = self.facts.sites[site].is(SiteFlags::STATIC);
         let object = self.constant_of(ty).unwrap_or_else(|| {
             let allocate = Op::Allocate { size: shape.size, word: self.unit.header_word(site) };
-            Operand {
-                id: self.build.emit(allocate, &[], CELL),
-                rep: Rep::Value(Counting::Always),
-                ty,
-            }
+            let id = self.build.emit(allocate, &[], CELL);
+            self.classify(id, ty);
+            Operand { id, rep: Rep::Value(Counting::Always), ty }
         });
         for field in &shape.fields {
             let Some(access) = self.slot_of(site, field.member) else { continue };

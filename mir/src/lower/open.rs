@@ -126,9 +126,8 @@ impl Lowering<'_> {
         let main = Function {
             name: "main".into(),
             returns: Type::Void,
-            body: Default::default(),
-            span: Default::default(),
             cold: true,
+            ..Function::default()
         };
         self.module.main = self.module.functions.alloc(main);
         let (main, entry) = (self.module.main, self.facts.entry);

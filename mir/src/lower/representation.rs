@@ -166,6 +166,10 @@ impl FunctionLowering<'_, '_> {
 
     /// The value, which is a number or `undefined`, after ToNumber.
     pub fn float(&mut self, value: Operand) -> ValueId {
+        self.outlined("to_double", &[value], |this| this.float_inline(value))
+    }
+
+    fn float_inline(&mut self, value: Operand) -> ValueId {
         match value.rep {
             Rep::Float | Rep::OptionalFloat => value.id,
             Rep::Int => self.build.convert(Conversion::IntToFloat, value.id, Type::F64),
@@ -215,6 +219,11 @@ impl FunctionLowering<'_, '_> {
         if value.rep == to {
             return value.id;
         }
+        let name = if matches!(to, Rep::Value(_)) { "to_value" } else { "to_number" };
+        self.outlined(name, &[value], |this| this.convert_inline(value, to))
+    }
+
+    fn convert_inline(&mut self, value: Operand, to: Rep) -> ValueId {
         match (value.rep, to) {
             (Rep::Value(_), Rep::Value(_)) => value.id,
             (Rep::Int | Rep::OptionalInt, Rep::Int | Rep::OptionalInt) => value.id,
@@ -270,6 +279,14 @@ impl FunctionLowering<'_, '_> {
 
     /// The value in the form of a type that it is known to have.
     pub fn retyped(&mut self, value: Operand, ty: facts::Type) -> Operand {
+        // A constant may be a parameter or have a name, which making it anew would lose.
+        if self.unit.aim == crate::Aim::LegibleSource
+            && value.ty == ty
+            && super::signature::is_literal(ty)
+            && value.rep == Rep::of(self.facts, ty)
+        {
+            return value;
+        }
         self.constant_of(ty).unwrap_or_else(|| {
             let rep = Rep::of(self.facts, ty);
             let mut known = value.ty;
@@ -283,7 +300,9 @@ impl FunctionLowering<'_, '_> {
         let block = self.build.new_block();
         let result = (!ty.is_never() && !self.facts.is_constant(ty)).then(|| {
             let rep = Rep::of(self.facts, ty);
-            Operand { id: self.build.parameter(block, rep.machine()), rep, ty }
+            let id = self.build.parameter(block, rep.machine());
+            self.classify(id, ty);
+            Operand { id, rep, ty }
         });
         Join { block, result, ty }
     }

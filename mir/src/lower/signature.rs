@@ -37,6 +37,11 @@ pub fn is_forwarded(instance: &Instance, array: ValueId) -> bool {
     instance.calls.iter().any(|(call, targets)| targets.forwarded.is_some() && takes_it(call))
 }
 
+/// Whether a constant of this type is one that the source must have spelled out.
+pub fn is_literal(ty: facts::Type) -> bool {
+    ty.may_be_number() || ty.may_be_string() || ty.may_be(Kinds::BOOLEAN)
+}
+
 pub struct Signature {
     pub inputs: Vec<(Input, facts::Type)>,
     /// Whether the address of all the arguments, as dynamic words, comes last.
@@ -47,7 +52,8 @@ pub struct Signature {
 }
 
 impl Signature {
-    pub fn of(facts: &Facts, id: InstanceId) -> Self {
+    /// With `shows_literals`, an argument is passed even if it is always the same literal.
+    pub fn of(facts: &Facts, id: InstanceId, shows_literals: bool) -> Self {
         let instance = &facts.instances[id];
         let mut used = Vec::new();
         let mut packed = false;
@@ -86,12 +92,11 @@ impl Signature {
         let result = facts.cell(instance.result);
         let result_rep =
             (!result.is_never() && !facts.is_constant(result)).then(|| Rep::of(facts, result));
-        Self {
-            inputs: typed.filter(|(_, ty)| !facts.is_constant(*ty)).collect(),
-            packed,
-            result,
-            result_rep,
-        }
+        let is_passed = |&(input, ty): &(Input, facts::Type)| {
+            !facts.is_constant(ty)
+                || (shows_literals && matches!(input, Input::Argument(_)) && is_literal(ty))
+        };
+        Self { inputs: typed.filter(is_passed).collect(), packed, result, result_rep }
     }
 
     pub fn result_type(&self) -> Type {

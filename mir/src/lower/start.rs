@@ -12,19 +12,15 @@ use crate::{DataId, Function, Symbol, Type};
 
 impl Lowering<'_> {
     pub(super) fn lower_main(&mut self, descriptor: DataId, options: Options) {
-        let main = Function {
-            name: "main".into(),
-            returns: Type::I32,
-            body: Default::default(),
-            span: Default::default(),
-            cold: true,
-        };
+        let main =
+            Function { name: "main".into(), returns: Type::I32, cold: true, ..Function::default() };
         self.module.main = self.module.functions.alloc(main);
         let (function, entry) = (self.module.main, self.facts.entry);
         let globals: Vec<GlobalId> = self.statics.globals.keys().copied().collect();
         let mut lowering = FunctionLowering::new(self, entry);
         let [count, arguments] =
             [Type::I32, Type::Pointer].map(|ty| lowering.build.parameter(BlockId::ENTRY, ty));
+        lowering.is_legible = false;
         let descriptor = lowering.build.address(Symbol::Data(descriptor, 0), Type::Pointer);
         lowering.routine("start", &[count, arguments, descriptor]);
         if lowering.facts.has_cycles {
@@ -49,7 +45,11 @@ impl Lowering<'_> {
         );
         lowering.build.jump(finish, &[]);
         lowering.build.block = finish;
-        let status = lowering.routine("finish", &[]);
+        let status = if options.is_library {
+            lowering.build.i32(0)
+        } else {
+            lowering.routine("finish", &[])
+        };
         if options.check_leaks {
             for &global in &globals {
                 lowering.store_global(global, undefined);

@@ -73,8 +73,9 @@ impl FunctionLowering<'_, '_> {
     }
 
     fn unit_table(&mut self) -> ValueId {
-        let table =
-            self.build.address(Symbol::Data(self.unit.statics.unit_strings, 0), Type::Pointer);
+        let table = self
+            .build
+            .address(Symbol::Data(self.unit.module.support.unit_strings, 0), Type::Pointer);
         self.build.reinterpret(table, Type::I64)
     }
 

@@ -144,7 +144,9 @@ impl FunctionLowering<'_, '_> {
                 self.build.compare_with(Comparison::NotEqual, shifted, 0)
             }
             Rep::Float | Rep::OptionalFloat => self.is_nonzero(value.id),
-            Rep::Value(_) => self.truthy_word(value, falsy),
+            Rep::Value(_) => {
+                self.outlined("truthy", &[value], |this| this.truthy_word(value, falsy))
+            }
         }
     }
 

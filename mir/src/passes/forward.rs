@@ -70,10 +70,16 @@ fn clobber_between(
 
 /// Says whether it replaced anything.
 pub fn forward_loads(module: &Module, body: &mut Body) -> bool {
+    let replacements = find_known_loads(module, body);
+    body.replace_values(&replacements);
+    replacements.iter().any(Option::is_some)
+}
+
+/// For each load, the earlier value that it equals. Some uses are already replaced.
+pub fn find_known_loads(module: &Module, body: &mut Body) -> Vec<Option<ValueId>> {
     let flow = Flow::of(body);
     let mut replacements: Vec<Option<ValueId>> = vec![None; body.values.len()];
     let mut at_end: Vec<Vec<Known>> = vec![Vec::new(); body.blocks.len()];
-    let mut changed = false;
     for &block in &flow.order {
         let mut known = at_end[flow.dominator(block).index()].clone();
         clobber_between(module, body, &flow, block, &mut known);
@@ -96,7 +102,6 @@ pub fn forward_loads(module: &Module, body: &mut Body) -> bool {
                         if is_stored(body, entry) || body[entry.value].inst.ty == inst.ty =>
                     {
                         replacements[value.index()] = Some(entry.value);
-                        changed = true;
                     }
                     // An address cannot be owned, so its load must stay next to its use.
                     _ if inst.ty == Type::Pointer => {}
@@ -122,8 +127,7 @@ pub fn forward_loads(module: &Module, body: &mut Body) -> bool {
         }
         at_end[block.index()] = known;
     }
-    body.replace_values(&replacements);
-    changed
+    replacements
 }
 
 fn is_stored(body: &Body, entry: &Known) -> bool {

@@ -65,7 +65,7 @@ fn copy_body(body: &mut Body, callee: &Body, done: BlockId, error: Option<&Edge>
 }
 
 /// Replaces the call at `index` of a block. What followed it moves to a new block.
-fn inline_call(body: &mut Body, block: BlockId, index: usize, callee: &Body) {
+pub fn inline_call(body: &mut Body, block: BlockId, index: usize, callee: &Body) {
     let done = body.add_block();
     body[done].cold = body[block].cold;
     body[done].instructions = body[block].instructions.split_off(index + 1);
@@ -222,6 +222,10 @@ pub fn run(module: &mut Module) {
     for id in module.unrolled.clone() {
         unroll(module, id);
     }
+    clear_unreached(module);
+}
+
+pub fn clear_unreached(module: &mut Module) {
     let mut is_reached = vec![false; module.functions.len()];
     CallGraph::of(module, false).functions().for_each(|id| is_reached[id.index()] = true);
     for (id, function) in module.functions.iter_mut() {

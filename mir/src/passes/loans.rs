@@ -180,12 +180,13 @@ fn availability(body: &Body, flow: &Flow) -> Vec<Option<BlockId>> {
 pub fn find_loans(module: &Module, effects: &Effects, body: &Body, flow: &Flow) -> Loans {
     let hazards = find_hazards(module, effects, body, flow);
     let (homes, incoming) = (availability(body, flow), body.incoming_arguments(&flow.order));
-    let owned = body
-        .values
-        .iter()
-        .map(|(_, value)| value.inst.ty.is_counted() && value.inst.op.gives_ownership());
+    let owned = body.values.iter().map(|(_, value)| value.inst.is_owned());
     let mut result =
         Loans { owned: owned.collect(), loans: vec![Loan::default(); body.values.len()] };
+    let mut feeds = vec![Vec::new(); if module.aim.is_source() { incoming.len() } else { 0 }];
+    for (merge, sources) in incoming.iter().enumerate().take(feeds.len()) {
+        sources.iter().for_each(|source| feeds[source.index()].push(ValueId::new(merge)));
+    }
     let (mut grew, mut promoted) = (true, false);
     while grew {
         grew = false;
@@ -201,6 +202,15 @@ pub fn find_loans(module: &Module, effects: &Effects, body: &Body, flow: &Flow) 
                     if is_merge { &incoming[value.index()] } else { sources(body, value) }
                 {
                     grew |= result.inherit(value, source);
+                }
+                // In source code, a variable that owns on one path owns on all, and is moved.
+                if module.aim.is_source() && is_merge && inst.ty.is_counted() {
+                    let is_owner = |other: &ValueId| {
+                        result.is_owned(*other) && body[*other].name == body[value].name
+                    };
+                    if body[value].name.is_some() && feeds[value.index()].iter().any(is_owner) {
+                        (result.owned[value.index()], promoted) = (true, true);
+                    }
                 }
                 let loan = &mut result.loans[value.index()];
                 if let (Op::Load(place), true) = (inst.op, inst.ty.is_counted()) {
@@ -226,4 +236,31 @@ pub fn find_loans(module: &Module, effects: &Effects, body: &Body, flow: &Flow) 
         }
     }
     result
+}
+
+/// For each value, the owned values and packs whose memory it may refer to without owning it. They
+/// must stay in scope, and unassigned, wherever it is used.
+pub fn lenders(body: &Body, order: &[BlockId]) -> Vec<SmallVec<[ValueId; 2]>> {
+    let incoming = body.incoming_arguments(order);
+    let mut lenders: Vec<SmallVec<[ValueId; 2]>> = vec![SmallVec::new(); body.values.len()];
+    let mut grew = true;
+    while std::mem::take(&mut grew) {
+        for value in order.iter().flat_map(|&block| body[block].definitions()) {
+            let inst = body[value].inst;
+            let is_merge =
+                inst.op == Op::BlockParameter && (inst.ty.is_counted() || inst.ty == Type::Pointer);
+            for &source in if is_merge { &incoming[value.index()] } else { sources(body, value) } {
+                let holds = body[source].inst.is_owned() || body[source].inst.op == Op::Pack;
+                for lender in
+                    lenders[source.index()].clone().into_iter().chain(holds.then_some(source))
+                {
+                    if !lenders[value.index()].contains(&lender) {
+                        lenders[value.index()].push(lender);
+                        grew = true;
+                    }
+                }
+            }
+        }
+    }
+    lenders
 }

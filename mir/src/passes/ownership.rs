@@ -71,13 +71,13 @@ struct Placement<'a> {
 
 impl Placement<'_> {
     fn copy_of(&mut self, value: ValueId) -> ValueId {
-        let (ty, span) = (self.body[value].inst.ty, self.body[value].span);
-        self.body.add_value(Inst { op: Op::Copy, ty }, &[value], span)
+        let (inst, span) = (self.body[value].inst, self.body[value].span);
+        self.body.add_value(Inst { op: Op::Copy, ..inst }, &[value], span)
     }
 
     fn drop_of(&mut self, value: ValueId) -> ValueId {
         let span = self.body[value].span;
-        self.body.add_value(Inst { op: Op::Drop, ty: Type::Void }, &[value], span)
+        self.body.add_value(Inst::new(Op::Drop, Type::Void), &[value], span)
     }
 
     /// A reference to give away: the value's own if it is in `spare`, or else a copy added to `code`.

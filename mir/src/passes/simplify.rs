@@ -78,8 +78,15 @@ fn fold_instructions(body: &mut Body) -> bool {
             }
             fold_address(body, value);
             match fold(body, value) {
-                Some(Folded::Value(other)) => replacements[value.index()] = Some(other),
+                Some(Folded::Value(other)) => {
+                    replacements[value.index()] = Some(other);
+                    body.pass_name(value, other);
+                }
                 Some(Folded::Constant(bits)) => {
+                    // A named constant is still that after a conversion.
+                    if let Op::Convert(_) = body[value].inst.op {
+                        body[value].name = body[body[value].operands[0]].name.clone();
+                    }
                     body[value].inst.op = Op::Constant(bits);
                     body[value].operands.clear();
                 }

@@ -6,11 +6,17 @@ use super::call_graph::CallGraph;
 use crate::build::Builder;
 use crate::{Comparison, Module, Op, Place, Stored, Symbol, Type};
 
-pub fn run(module: &mut Module) {
+pub fn mark(module: &mut Module) {
     let graph = CallGraph::of(module, true);
+    for id in graph.functions() {
+        module.functions[id].checks_stack = graph.recursive[id.index()];
+    }
+}
+
+/// Nothing is owned yet where a function starts, so the test needs no clean-up.
+pub fn expand(module: &mut Module) {
     let support = module.support;
-    for id in graph.functions().filter(|id| graph.recursive[id.index()]) {
-        let function = &mut module.functions[id];
+    for (_, function) in module.functions.iter_mut().filter(|(_, function)| function.checks_stack) {
         let mut build = Builder {
             body: std::mem::take(&mut function.body),
             block: BlockId::ENTRY,

@@ -37,13 +37,12 @@ impl<V: Copy + Eq + Hash> Variables<V> {
         }
         *self.at_start.entry((variable, block)).or_insert_with(|| {
             if block == BlockId::ENTRY {
-                let zero =
-                    body.add_value(Inst { op: Op::Constant(0), ty }, &[], Default::default());
+                let zero = body.add_value(Inst::new(Op::Constant(0), ty), &[], Default::default());
                 body[block].instructions.insert(0, zero);
                 return zero;
             }
             self.unfed.push((variable, block, ty));
-            body.add_parameter(block, Inst { op: Op::BlockParameter, ty }, Default::default())
+            body.add_parameter(block, Inst::new(Op::BlockParameter, ty), Default::default())
         })
     }
 

@@ -156,7 +156,8 @@ impl Analysis<'_> {
             return self.shared_instance(site, function);
         }
         let declared = &self.program.functions[function];
-        let is_small = !declared.flags.intersects(FunctionFlags::BUILT_IN | FunctionFlags::CLASS)
+        let is_small = self.options.clones_small_functions
+            && !declared.flags.intersects(FunctionFlags::BUILT_IN | FunctionFlags::CLASS)
             && self.contexts.is_small(function, declared.body.as_deref());
         let is_shared = matches!(declared.cloning, Cloning::Shared | Cloning::Library);
         if (is_shared && !is_small) || !self.options.infer {

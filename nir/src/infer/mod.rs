@@ -38,6 +38,8 @@ const MAX_SITES: usize = 1024;
 pub struct Options {
     /// Without it, every value is `Dynamic` and only reachability by name is found.
     pub infer: bool,
+    /// Whether a program's function that is small enough to inline is analysed for each call.
+    pub clones_small_functions: bool,
 }
 
 /// Highly reflective code can keep the fixpoint growing for minutes. Past this many reads of cells,
@@ -182,7 +184,13 @@ fn analyze_world(
         analysis.run(task);
         if options.infer && analysis.reads > read_budget(analysis.program) {
             drop(analysis);
-            return analyze_world(program, source, registry, Options { infer: false }, opening);
+            return analyze_world(
+                program,
+                source,
+                registry,
+                Options { infer: false, ..options },
+                opening,
+            );
         }
     }
     analysis.mark_cycles();

@@ -33,7 +33,8 @@ pub fn analyze_piece(
     registry: &Registry,
     opening: Opening,
 ) -> Result<Facts, String> {
-    super::analyze_world(program, source, registry, Options { infer: true }, Some(opening))
+    let options = Options { infer: true, clones_small_functions: false };
+    super::analyze_world(program, source, registry, options, Some(opening))
 }
 
 impl Analysis<'_> {
