@@ -6,7 +6,8 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use clap::builder::FalseyValueParser;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use morph::{Backend, Compilation, Destination, Error, Options, Product, Runnable, bench};
 
 /// Compiles ordinary TypeScript to native executables.
@@ -25,6 +26,12 @@ pub struct CommandLine {
     /// Where to write; `-` is stdout [default: FILE with the form's extension]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// With `--to cpp`: write the module's exports as a library, with a header beside OUT
+    #[arg(long)]
+    lib: bool,
+    /// The library's namespace [default: FILE's name]
+    #[arg(long, requires = "lib", value_name = "NAME")]
+    namespace: Option<String>,
     #[command(flatten)]
     flags: Flags,
 }
@@ -157,6 +164,13 @@ impl CommandLine {
             (Some(Command::Repl), ..) => std::process::exit(morph::repl::run()?),
             (Some(Command::Bench(bench)), ..) => bench.run()?,
             (Some(Command::Config(config)), ..) => config.run()?,
+            (None, Some(file), Some(Form::Cpp)) if self.lib => {
+                let output = self.output.unwrap_or_else(|| file.with_extension("cpp"));
+                self.flags.write_library(&file, self.namespace, output)?;
+            }
+            (None, ..) if self.lib => {
+                Self::command().error(ErrorKind::ArgumentConflict, "`--lib` needs `--to cpp`").exit()
+            }
             (None, Some(file), Some(form)) => {
                 let (product, extension) = match form {
                     Form::Cpp => (Product::Cpp, "cpp"),
@@ -189,6 +203,27 @@ impl Flags {
         if self.timings {
             tell(&compilation.timings.to_string());
         }
+    }
+
+    fn write_library(&self, file: &Path, namespace: Option<String>, output: PathBuf) -> Result<(), Error> {
+        let mut compilation = self.start();
+        let name = namespace.unwrap_or_else(|| file.file_stem().unwrap_or_default().display().to_string());
+        let (library, _) = compilation.make_library(file, &morph::cpp::library::namespace(&name))?;
+        tell(&compilation.warnings);
+        let header = output.with_extension("hpp");
+        let header_name = header.file_name().unwrap_or_default().display().to_string();
+        if output.as_os_str() == "-" {
+            Destination::print(library.whole().as_bytes())?;
+        } else if header == output || header_name.contains(['"', '\n', '\\']) {
+            let cause = io::Error::other("an `#include` cannot name the header that goes with it");
+            return Err(Error::Unwritable { path: output, cause });
+        } else {
+            for (path, text) in [(output, library.source(&header_name)), (header, library.header(&compilation.style))] {
+                Destination::File(path).write(text.as_bytes(), false, &compilation.inputs)?;
+            }
+        }
+        self.finish(&compilation);
+        Ok(())
     }
 
     fn compile(&self, file: &Path, product: Product, output: Option<PathBuf>) -> Result<(), Error> {

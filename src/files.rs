@@ -1,6 +1,7 @@
 //! Reading a program's sources, and writing what is made from them.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::fs::{self, Permissions};
 use std::hash::Hash;
 use std::io::{self, Write};
@@ -20,9 +21,22 @@ pub struct Inputs {
     paths: RefCell<Vec<PathBuf>>,
     answers: RefCell<Fingerprint>,
     resolver: Resolver,
+    /// Texts that stand in for files, by absolute path.
+    texts: HashMap<PathBuf, String>,
+    /// Specifiers that mean the same from every file.
+    aliases: HashMap<&'static str, Resolved>,
 }
 
 impl Inputs {
+    /// Makes a file seem to exist, with this text.
+    pub(crate) fn add_text(&mut self, path: &Path, text: String) {
+        self.texts.insert(absolute(path), text);
+    }
+
+    pub(crate) fn add_alias(&mut self, specifier: &'static str, meaning: Resolved) {
+        self.aliases.insert(specifier, meaning);
+    }
+
     /// Under any name: links count.
     pub fn contains(&self, path: &Path) -> bool {
         self.paths
@@ -37,8 +51,15 @@ impl Inputs {
     }
 }
 
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
 impl Files for Inputs {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if let Some(text) = self.texts.get(path) {
+            return Ok(text.clone().into_bytes());
+        }
         self.paths.borrow_mut().push(path.to_owned());
         let content = fs::read(path);
         ("read", path, content.as_ref().ok()).hash(&mut *self.answers.borrow_mut());
@@ -46,12 +67,18 @@ impl Files for Inputs {
     }
 
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
+        if let Some((path, _)) = self.texts.get_key_value(&absolute(path)) {
+            return Some(path.clone());
+        }
         let found = path.canonicalize().ok().filter(|found| found.is_file());
         ("canonical", path, &found).hash(&mut *self.answers.borrow_mut());
         found
     }
 
     fn resolve(&self, importer: &Path, specifier: &str, style: Style) -> Resolved {
+        if let Some(meaning) = self.aliases.get(specifier) {
+            return meaning.clone();
+        }
         let found = self.resolver.resolve(importer, specifier, style);
         ("resolve", importer, specifier, &found).hash(&mut *self.answers.borrow_mut());
         found

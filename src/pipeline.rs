@@ -4,12 +4,14 @@ use std::ffi::OsString;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
-use morph_frontend::Diagnostic;
+use morph_frontend::exports::{Exports, read_exports};
+use morph_frontend::{Diagnostic, Files, Resolved};
 use morph_mir::{Aim, Module};
 use morph_nir::facts::Facts;
 use morph_nir::{BodySource, Program};
 use morph_sdk::Registry;
 
+use crate::cpp::library::{self, Library};
 use crate::run::{Code, Runnable};
 use crate::runtime::{Main, Runtime};
 use crate::{Backend, Error, Inputs, Timings, backend, cache, cpp, link, render};
@@ -42,6 +44,8 @@ pub struct Options {
 #[derive(Debug)]
 pub struct Compilation {
     options: Options,
+    /// For C++.
+    pub style: cpp::Style,
     pub inputs: Inputs,
     pub timings: Timings,
     /// Ready to print.
@@ -52,6 +56,7 @@ impl Compilation {
     pub fn new(options: Options) -> Self {
         Self {
             options,
+            style: cpp::Style::default(),
             inputs: Inputs::default(),
             timings: Timings::start(),
             warnings: String::new(),
@@ -77,6 +82,23 @@ impl Compilation {
         Runnable::new(code, entry, arguments)
     }
 
+    /// Translates a module to C++ in which its exports are in `namespace`. Call it on a thread with a
+    /// stack of [`STACK_SIZE`].
+    pub fn make_library(&mut self, module: &Path, namespace: &str) -> Result<(Library, Exports), Error> {
+        let exports = read_exports(module, &self.inputs).map_err(Error::Refused)?;
+        // Beside the module, so that messages show the paths as they would without it.
+        let canonical = self.inputs.canonical(module).unwrap_or_else(|| module.to_owned());
+        let entry = module.with_file_name("<entry>.mts");
+        self.inputs.add_text(&entry, library::entry(&exports));
+        self.inputs.add_alias(library::LIBRARY_SPECIFIER, Resolved::File(canonical));
+        self.inputs.add_alias(library::BORDER_SPECIFIER, Resolved::BuiltIn(library::BORDER_SPECIFIER.into()));
+        let library = self.after_frontend(&entry, |stages| {
+            stages.is_library = true;
+            Ok(Library::new(&stages.optimized(Aim::LegibleSource)?, &exports, namespace, stages.style))
+        })?;
+        Ok((library, exports))
+    }
+
     fn after_frontend<R>(
         &mut self,
         entry: &Path,
@@ -88,7 +110,7 @@ impl Compilation {
         let run = |program: Program, source: &mut dyn BodySource, warnings: Vec<Diagnostic>| {
             self.warnings = render::warnings(&warnings, &program);
             timings.end_phase("frontend");
-            then(&mut Stages { options, program, source, registry, inputs, timings })
+            then(&mut Stages { options, style: &self.style, is_library: false, program, source, registry, inputs, timings })
         };
         morph_frontend::with_program(entry, inputs, registry, run).map_err(Error::Refused)?
     }
@@ -96,6 +118,8 @@ impl Compilation {
 
 struct Stages<'a> {
     options: Options,
+    style: &'a cpp::Style,
+    is_library: bool,
     program: Program,
     source: &'a mut dyn BodySource,
     registry: &'a Registry,
@@ -114,7 +138,7 @@ impl Stages<'_> {
             Product::Mir => Ok(morph_mir::print(&self.optimized(Aim::FastCode)?).into_bytes()),
             Product::Cpp => {
                 let module = self.optimized(Aim::LegibleSource)?;
-                Ok(cpp::program(&module, &cpp::Style::default()).into_bytes())
+                Ok(cpp::program(&module, self.style).into_bytes())
             }
             #[cfg(feature = "llvm")]
             Product::Llvm => {
@@ -166,7 +190,7 @@ impl Stages<'_> {
     fn optimized(&mut self, aim: Aim) -> Result<Module, Error> {
         let facts = self.analyze(aim)?;
         let options =
-            morph_mir::Options { check_leaks: self.options.check_leaks, aim, is_library: false };
+            morph_mir::Options { check_leaks: self.options.check_leaks, aim, is_library: self.is_library };
         let module = morph_mir::lower(&self.program, &facts, self.registry, options);
         let mut module = self.end_phase("mir lower", module)?;
         self.end_phase("mir optimize", morph_mir::optimize(&mut module, aim))?;

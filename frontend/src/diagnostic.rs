@@ -56,7 +56,8 @@ pub(crate) enum Problem {
     },
     Unsupported(Unsupported),
     MissingApi(String),
-
+    /// With the reason.
+    UntypedExport(String),
     /// A fault in a package's source or manifest.
     Package(String),
     Internal(String),
@@ -169,7 +170,13 @@ impl Problem {
                 "Node has it, and no package supplies it",
                 "do without it, or write the part that you need yourself",
             ),
-
+            Self::UntypedExport(reason) => say(
+                "E0401",
+                "this export has no signature in C++",
+                &reason,
+                "annotate it with numbers, booleans, strings, arrays, typed arrays, interfaces, \
+                 classes, functions and promises, or do not export it",
+            ),
             Self::Package(fault) => say(
                 "E0901",
                 &format!("fault in a package: {fault}"),

@@ -7,6 +7,7 @@ mod bindings;
 mod builder;
 mod constants;
 mod diagnostic;
+pub mod exports;
 mod function_syntax;
 mod lower;
 mod members;

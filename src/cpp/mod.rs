@@ -1,5 +1,6 @@
 //! C++ output: whole files, and the driving of the user's compiler.
 
+pub mod library;
 mod support;
 
 use std::process::Command;

@@ -17,9 +17,10 @@ use morph_ssa::FileId;
 
 pub use graph::{Dependency, Graph};
 pub use interface::{Import, Interface, Linker, Resolution, declared_names};
-pub use loader::beside;
+pub use loader::{beside, read_module};
 pub use nesting::too_deep_to_parse;
 pub use parse::{Parsed, parse};
+pub use records::declaration_in;
 pub use scan::{GLOBAL_OBJECT_NAMES, scan};
 pub use tags::{Documentation, Tags};
 

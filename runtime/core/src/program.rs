@@ -101,7 +101,7 @@ pub fn check_stack() -> Result<()> {
     if stack_pointer() < STACK_LIMIT.get() { Err(error::throw_stack_overflow()) } else { Ok(()) }
 }
 
-fn find_stack_limit() -> usize {
+pub fn find_stack_limit() -> usize {
     let here = stack_pointer();
     let bottom = main_stack_bottom(here).or_else(thread_stack_bottom).unwrap_or(0);
     let room = (here - bottom).min(MAX_STACK);

@@ -4,6 +4,7 @@
 extern crate alloc;
 
 mod console;
+mod host;
 mod json;
 mod process;
 mod session;
@@ -17,6 +18,7 @@ pub mod exports {
     pub use crate::console::{
         morph_console_group, morph_console_line, morph_console_list, morph_console_text,
     };
+    pub use crate::host::*;
     pub use crate::json::parse::morph_json_parse;
     pub use crate::json::quote::morph_json_quote;
     pub use crate::json::stringify::morph_json_stringify;
