@@ -168,9 +168,9 @@ impl CommandLine {
                 let output = self.output.unwrap_or_else(|| file.with_extension("cpp"));
                 self.flags.write_library(&file, self.namespace, output)?;
             }
-            (None, ..) if self.lib => {
-                Self::command().error(ErrorKind::ArgumentConflict, "`--lib` needs `--to cpp`").exit()
-            }
+            (None, ..) if self.lib => Self::command()
+                .error(ErrorKind::ArgumentConflict, "`--lib` needs `--to cpp`")
+                .exit(),
             (None, Some(file), Some(form)) => {
                 let (product, extension) = match form {
                     Form::Cpp => (Product::Cpp, "cpp"),
@@ -205,10 +205,17 @@ impl Flags {
         }
     }
 
-    fn write_library(&self, file: &Path, namespace: Option<String>, output: PathBuf) -> Result<(), Error> {
+    fn write_library(
+        &self,
+        file: &Path,
+        namespace: Option<String>,
+        output: PathBuf,
+    ) -> Result<(), Error> {
         let mut compilation = self.start();
-        let name = namespace.unwrap_or_else(|| file.file_stem().unwrap_or_default().display().to_string());
-        let (library, _) = compilation.make_library(file, &morph::cpp::library::namespace(&name))?;
+        let name =
+            namespace.unwrap_or_else(|| file.file_stem().unwrap_or_default().display().to_string());
+        let (library, _) =
+            compilation.make_library(file, &morph::cpp::library::namespace(&name))?;
         tell(&compilation.warnings);
         let header = output.with_extension("hpp");
         let header_name = header.file_name().unwrap_or_default().display().to_string();
@@ -218,7 +225,10 @@ impl Flags {
             let cause = io::Error::other("an `#include` cannot name the header that goes with it");
             return Err(Error::Unwritable { path: output, cause });
         } else {
-            for (path, text) in [(output, library.source(&header_name)), (header, library.header(&compilation.style))] {
+            for (path, text) in [
+                (output, library.source(&header_name)),
+                (header, library.header(&compilation.style)),
+            ] {
                 Destination::File(path).write(text.as_bytes(), false, &compilation.inputs)?;
             }
         }

@@ -84,17 +84,29 @@ impl Compilation {
 
     /// Translates a module to C++ in which its exports are in `namespace`. Call it on a thread with a
     /// stack of [`STACK_SIZE`].
-    pub fn make_library(&mut self, module: &Path, namespace: &str) -> Result<(Library, Exports), Error> {
+    pub fn make_library(
+        &mut self,
+        module: &Path,
+        namespace: &str,
+    ) -> Result<(Library, Exports), Error> {
         let exports = read_exports(module, &self.inputs).map_err(Error::Refused)?;
         // Beside the module, so that messages show the paths as they would without it.
         let canonical = self.inputs.canonical(module).unwrap_or_else(|| module.to_owned());
         let entry = module.with_file_name("<entry>.mts");
         self.inputs.add_text(&entry, library::entry(&exports));
         self.inputs.add_alias(library::LIBRARY_SPECIFIER, Resolved::File(canonical));
-        self.inputs.add_alias(library::BORDER_SPECIFIER, Resolved::BuiltIn(library::BORDER_SPECIFIER.into()));
+        self.inputs.add_alias(
+            library::BORDER_SPECIFIER,
+            Resolved::BuiltIn(library::BORDER_SPECIFIER.into()),
+        );
         let library = self.after_frontend(&entry, |stages| {
             stages.is_library = true;
-            Ok(Library::new(&stages.optimized(Aim::LegibleSource)?, &exports, namespace, stages.style))
+            Ok(Library::new(
+                &stages.optimized(Aim::LegibleSource)?,
+                &exports,
+                namespace,
+                stages.style,
+            ))
         })?;
         Ok((library, exports))
     }
@@ -110,7 +122,16 @@ impl Compilation {
         let run = |program: Program, source: &mut dyn BodySource, warnings: Vec<Diagnostic>| {
             self.warnings = render::warnings(&warnings, &program);
             timings.end_phase("frontend");
-            then(&mut Stages { options, style: &self.style, is_library: false, program, source, registry, inputs, timings })
+            then(&mut Stages {
+                options,
+                style: &self.style,
+                is_library: false,
+                program,
+                source,
+                registry,
+                inputs,
+                timings,
+            })
         };
         morph_frontend::with_program(entry, inputs, registry, run).map_err(Error::Refused)?
     }
@@ -189,8 +210,11 @@ impl Stages<'_> {
 
     fn optimized(&mut self, aim: Aim) -> Result<Module, Error> {
         let facts = self.analyze(aim)?;
-        let options =
-            morph_mir::Options { check_leaks: self.options.check_leaks, aim, is_library: self.is_library };
+        let options = morph_mir::Options {
+            check_leaks: self.options.check_leaks,
+            aim,
+            is_library: self.is_library,
+        };
         let module = morph_mir::lower(&self.program, &facts, self.registry, options);
         let mut module = self.end_phase("mir lower", module)?;
         self.end_phase("mir optimize", morph_mir::optimize(&mut module, aim))?;

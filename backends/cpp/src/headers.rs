@@ -128,8 +128,17 @@ fn runtime(symbols: &[Extern]) -> String {
 
 /// The name and the text of each file in the folder `morph`, given every function of the runtime.
 pub fn headers(symbols: &[Extern]) -> Vec<(&'static str, String)> {
-    let written =
-        written!["calls.hpp", "cells.hpp", "codecs.hpp", "embed.hpp", "library.hpp", "morph.hpp", "numbers.hpp", "strings.hpp", "value.hpp"];
+    let written = written![
+        "calls.hpp",
+        "cells.hpp",
+        "codecs.hpp",
+        "embed.hpp",
+        "library.hpp",
+        "morph.hpp",
+        "numbers.hpp",
+        "strings.hpp",
+        "value.hpp"
+    ];
     let written = written.into_iter().map(|(name, text)| (name, text.to_owned()));
     written.chain([("abi.hpp", abi()), ("runtime.hpp", runtime(symbols))]).collect()
 }

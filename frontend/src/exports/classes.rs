@@ -2,13 +2,16 @@
 
 use morph_ssa::FileId;
 use oxc_ast::ast::{
-    ClassElement, Expression, MethodDefinition, MethodDefinitionKind, PropertyDefinition, TSAccessibility,
+    ClassElement, Expression, MethodDefinition, MethodDefinitionKind, PropertyDefinition,
+    TSAccessibility,
 };
 use oxc_span::GetSpan;
 
 use super::scope::{Declared, Item};
 use super::types::optional;
-use super::{Action, Class, Member, Named, Outcome, Reader, Shape, Signature, is_function, reading, untyped};
+use super::{
+    Action, Class, Member, Named, Outcome, Reader, Shape, Signature, is_function, reading, untyped,
+};
 use crate::diagnostic::Diagnostic;
 
 /// Classes that extend each other further than this go round in a circle.
@@ -32,27 +35,43 @@ impl<'a> Reader<'a, '_> {
             return index;
         }
         let id = if let Item::Class(class) = declared.item { class.id.as_ref() } else { None };
-        let (index, name) = (self.exports.classes.len(), id.map_or("Default", |id| id.name.as_str()));
-        self.exports.classes.push(Class { name: name.into(), is_exported: false, members: Vec::new() });
+        let (index, name) =
+            (self.exports.classes.len(), id.map_or("Default", |id| id.name.as_str()));
+        self.exports.classes.push(Class {
+            name: name.into(),
+            is_exported: false,
+            members: Vec::new(),
+        });
         self.known.insert(key, Shape::Class(index));
         self.pending.push((index, declared));
         index
     }
 
-    fn method(&mut self, file: FileId, index: usize, it: &'a MethodDefinition<'a>) -> Outcome<Vec<Member>> {
+    fn method(
+        &mut self,
+        file: FileId,
+        index: usize,
+        it: &'a MethodDefinition<'a>,
+    ) -> Outcome<Vec<Member>> {
         let Some(name) = it.key.static_name() else { return Ok(Vec::new()) };
         let (is_static, list) = (it.r#static, &it.value.params);
         let (action, signature) = match it.kind {
             MethodDefinitionKind::Method => (Action::Call, self.function(file, &name, &it.value)?),
             MethodDefinitionKind::Get => (Action::Read, self.function(file, &name, &it.value)?),
             MethodDefinitionKind::Set => (Action::Write, self.signature(file, list, Shape::Void)?),
-            MethodDefinitionKind::Constructor => (Action::Construct, self.signature(file, list, Shape::Class(index))?),
+            MethodDefinitionKind::Constructor => {
+                (Action::Construct, self.signature(file, list, Shape::Class(index))?)
+            }
         };
         let mut members = Vec::new();
         for (parameter, named) in list.items.iter().zip(&signature.parameters) {
-            if is_public(parameter.accessibility) && (parameter.accessibility.is_some() || parameter.readonly) {
+            if is_public(parameter.accessibility)
+                && (parameter.accessibility.is_some() || parameter.readonly)
+            {
                 let shape = match &named.shape {
-                    Shape::Optional(inner, _) if parameter.initializer.is_some() => (**inner).clone(),
+                    Shape::Optional(inner, _) if parameter.initializer.is_some() => {
+                        (**inner).clone()
+                    }
                     shape => shape.clone(),
                 };
                 members.extend(property(&named.name, shape, false, !parameter.readonly));
@@ -65,44 +84,80 @@ impl<'a> Reader<'a, '_> {
 
     fn field(&mut self, file: FileId, it: &'a PropertyDefinition<'a>) -> Outcome<Vec<Member>> {
         let Some(name) = it.key.static_name() else { return Ok(Vec::new()) };
-        if let (Some(value), None) = (it.value.as_ref().filter(|value| is_function(value)), &it.type_annotation) {
+        if let (Some(value), None) =
+            (it.value.as_ref().filter(|value| is_function(value)), &it.type_annotation)
+        {
             let signature = self.function_value(file, &name, value)?;
-            return Ok(vec![Member { name: name.into(), action: Action::Call, is_static: it.r#static, signature }]);
+            return Ok(vec![Member {
+                name: name.into(),
+                action: Action::Call,
+                is_static: it.r#static,
+                signature,
+            }]);
         }
-        let shape = self.declared_or_literal(file, &name, it.type_annotation.as_deref(), it.value.as_ref(), it.key.span())?;
+        let shape = self.declared_or_literal(
+            file,
+            &name,
+            it.type_annotation.as_deref(),
+            it.value.as_ref(),
+            it.key.span(),
+        )?;
         let is_writable = !it.readonly && !matches!(shape, Shape::Promise(_));
-        Ok(property(&name, if it.optional { optional(shape) } else { shape }, it.r#static, is_writable))
+        Ok(property(
+            &name,
+            if it.optional { optional(shape) } else { shape },
+            it.r#static,
+            is_writable,
+        ))
     }
 
     /// Reads the members of a class and of those that it extends, and gives what it had to refuse.
     pub(super) fn members(&mut self, index: usize, declared: Declared<'a>) -> Vec<Diagnostic> {
         let (mut members, mut faults): (Vec<Member>, _) = (Vec::new(), Vec::new());
         let has_statics = self.exports.classes[index].is_exported;
-        let mut needs_constructor = has_statics && !matches!(declared.item, Item::Class(it) if it.r#abstract);
+        let mut needs_constructor =
+            has_statics && !matches!(declared.item, Item::Class(it) if it.r#abstract);
         let mut next = Some(declared);
         for _ in 0..MAX_DEPTH {
             let Some(Declared { file, item: Item::Class(class) }) = next else { break };
-            for element in class.body.body.iter().filter(|element| has_statics || !element.r#static()) {
+            for element in
+                class.body.body.iter().filter(|element| has_statics || !element.r#static())
+            {
                 let read = match element {
                     // An overload leaves it to the implementation.
-                    ClassElement::MethodDefinition(it) if it.value.body.is_none() && !element.is_abstract() => continue,
+                    ClassElement::MethodDefinition(it)
+                        if it.value.body.is_none() && !element.is_abstract() =>
+                    {
+                        continue;
+                    }
                     ClassElement::MethodDefinition(it) if it.kind.is_constructor() => {
-                        let is_wanted = std::mem::take(&mut needs_constructor) && is_public(it.accessibility);
+                        let is_wanted =
+                            std::mem::take(&mut needs_constructor) && is_public(it.accessibility);
                         match self.method(file, index, it) {
-                            Ok(found) => Ok(found.into_iter().skip(usize::from(!is_wanted)).collect()),
+                            Ok(found) => {
+                                Ok(found.into_iter().skip(usize::from(!is_wanted)).collect())
+                            }
                             Err(fault) if is_wanted => Err(fault),
                             Err(_) => continue,
                         }
                     }
-                    ClassElement::MethodDefinition(it) if is_public(it.accessibility) => self.method(file, index, it),
-                    ClassElement::PropertyDefinition(it) if is_public(it.accessibility) => self.field(file, it),
+                    ClassElement::MethodDefinition(it) if is_public(it.accessibility) => {
+                        self.method(file, index, it)
+                    }
+                    ClassElement::PropertyDefinition(it) if is_public(it.accessibility) => {
+                        self.field(file, it)
+                    }
                     _ => continue,
                 };
                 for member in read.unwrap_or_else(|fault| {
                     faults.push(fault);
                     Vec::new()
                 }) {
-                    faults.extend(self.check_direction(&member.signature).err().map(|reason| untyped(file, element.span(), reason)));
+                    faults.extend(
+                        self.check_direction(&member.signature)
+                            .err()
+                            .map(|reason| untyped(file, element.span(), reason)),
+                    );
                     let key = |it: &Member| (it.name.clone(), it.action, it.is_static);
                     if members.iter().all(|known| key(known) != key(&member)) {
                         members.push(member);
@@ -115,8 +170,18 @@ impl<'a> Reader<'a, '_> {
             };
         }
         if needs_constructor {
-            let signature = Signature { parameters: Vec::new(), has_rest: false, result: Shape::Class(index) }.into();
-            members.insert(0, Member { name: "constructor".into(), action: Action::Construct, is_static: true, signature });
+            let signature =
+                Signature { parameters: Vec::new(), has_rest: false, result: Shape::Class(index) }
+                    .into();
+            members.insert(
+                0,
+                Member {
+                    name: "constructor".into(),
+                    action: Action::Construct,
+                    is_static: true,
+                    signature,
+                },
+            );
         }
         self.exports.classes[index].members = members;
         faults

@@ -131,9 +131,17 @@ impl<'a> Reader<'a, '_> {
         let signature = match declared.item {
             Item::Function(function) => self.function(file, name, function)?,
             Item::Variable(variable) => match (&variable.init, &variable.type_annotation) {
-                (Some(value), None) if is_function(value) => self.function_value(file, name, value)?,
+                (Some(value), None) if is_function(value) => {
+                    self.function_value(file, name, value)?
+                }
                 (value, annotation) => {
-                    let shape = self.declared_or_literal(file, name, annotation.as_deref(), value.as_ref(), variable.span)?;
+                    let shape = self.declared_or_literal(
+                        file,
+                        name,
+                        annotation.as_deref(),
+                        value.as_ref(),
+                        variable.span,
+                    )?;
                     let Shape::Function(signature) = shape else {
                         self.exports.functions.push(reading(name, shape, true));
                         return Ok(());
@@ -142,8 +150,16 @@ impl<'a> Reader<'a, '_> {
                 }
             },
             Item::Value(value) if is_function(value) => self.function_value(file, name, value)?,
-            Item::Value(value) => return Err(untyped(file, value.span(), "this value has no annotation")),
-            Item::Other(span) => return Err(untyped(file, span, "only functions, classes, variables and types can cross")),
+            Item::Value(value) => {
+                return Err(untyped(file, value.span(), "this value has no annotation"));
+            }
+            Item::Other(span) => {
+                return Err(untyped(
+                    file,
+                    span,
+                    "only functions, classes, variables and types can cross",
+                ));
+            }
             Item::Class(_) => {
                 let index = self.class(declared);
                 let class = &mut self.exports.classes[index];
@@ -159,8 +175,14 @@ impl<'a> Reader<'a, '_> {
                 return Ok(());
             }
         };
-        self.check_direction(&signature).map_err(|reason| untyped(file, declared.span(), reason))?;
-        self.exports.functions.push(Member { name: name.into(), action: Action::Call, is_static: true, signature });
+        self.check_direction(&signature)
+            .map_err(|reason| untyped(file, declared.span(), reason))?;
+        self.exports.functions.push(Member {
+            name: name.into(),
+            action: Action::Call,
+            is_static: true,
+            signature,
+        });
         Ok(())
     }
 }
@@ -195,9 +217,16 @@ pub fn read_exports(entry: &Path, files: &dyn Files) -> Result<Exports, Refusal>
 pub fn unexported_names(text: &str) -> Vec<String> {
     let allocator = Allocator::default();
     let mut program = morph_nir::Program::default();
-    let parsed = crate::modules::parse(&allocator, &mut program, String::new(), text, oxc_span::SourceType::ts());
-    let Ok(parsed) = parsed.map_err(drop).and_then(|parsed| parsed.interface.exported_bindings().next().map_or(Ok(parsed.syntax), |_| Err(())))
-    else {
+    let parsed = crate::modules::parse(
+        &allocator,
+        &mut program,
+        String::new(),
+        text,
+        oxc_span::SourceType::ts(),
+    );
+    let Ok(parsed) = parsed.map_err(drop).and_then(|parsed| {
+        parsed.interface.exported_bindings().next().map_or(Ok(parsed.syntax), |_| Err(()))
+    }) else {
         return Vec::new();
     };
     let is_callable = |item: &Item| match item {
@@ -205,6 +234,10 @@ pub fn unexported_names(text: &str) -> Vec<String> {
         Item::Variable(variable) => variable.init.as_ref().is_some_and(is_function),
         _ => false,
     };
-    let items = parsed.body.iter().filter_map(|statement| statement.as_declaration()).flat_map(scope::items_of);
+    let items = parsed
+        .body
+        .iter()
+        .filter_map(|statement| statement.as_declaration())
+        .flat_map(scope::items_of);
     items.filter(|(_, item)| is_callable(item)).map(|(name, _)| name.to_owned()).collect()
 }

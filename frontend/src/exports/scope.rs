@@ -7,8 +7,9 @@ use morph_nir::Program;
 use morph_ssa::FileId;
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{
-    Class, Declaration, ExportDefaultDeclarationKind, Expression, Function, ImportDeclarationSpecifier,
-    Statement, TSInterfaceDeclaration, TSTypeAliasDeclaration, VariableDeclarator,
+    Class, Declaration, ExportDefaultDeclarationKind, Expression, Function,
+    ImportDeclarationSpecifier, Statement, TSInterfaceDeclaration, TSTypeAliasDeclaration,
+    VariableDeclarator,
 };
 use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashMap;
@@ -58,12 +59,18 @@ pub fn items_of<'a>(declaration: &'a Declaration<'a>) -> Vec<(&'a str, Item<'a>)
         Declaration::ClassDeclaration(it) => Some(Item::Class(it)),
         Declaration::TSInterfaceDeclaration(it) => Some(Item::Interface(it)),
         Declaration::TSTypeAliasDeclaration(it) => Some(Item::Alias(it)),
-        Declaration::VariableDeclaration(it) => {
-            Some(it.declarations.iter().find(|it| it.id.span() == span).map_or(Item::Other(span), Item::Variable))
-        }
+        Declaration::VariableDeclaration(it) => Some(
+            it.declarations
+                .iter()
+                .find(|it| it.id.span() == span)
+                .map_or(Item::Other(span), Item::Variable),
+        ),
         _ => Some(Item::Other(span)),
     };
-    declared_names(declaration).into_iter().filter_map(|id| Some((id.name.as_str(), item(id.span)?))).collect()
+    declared_names(declaration)
+        .into_iter()
+        .filter_map(|id| Some((id.name.as_str(), item(id.span)?)))
+        .collect()
 }
 
 pub struct Scopes<'a, 's> {
@@ -85,7 +92,14 @@ impl<'a, 's> Scopes<'a, 's> {
         if let Some(&file) = self.by_path.get(&path) {
             return file;
         }
-        let parsed = read_module(self.files, self.allocator, &mut self.program, &path, shown.display().to_string(), None);
+        let parsed = read_module(
+            self.files,
+            self.allocator,
+            &mut self.program,
+            &path,
+            shown.display().to_string(),
+            None,
+        );
         let parsed = parsed.map_err(|found| self.diagnostics.extend(found)).ok();
         self.by_path.insert(path.clone(), parsed.as_ref().map(|parsed| parsed.file));
         let parsed = parsed?;
@@ -93,15 +107,28 @@ impl<'a, 's> Scopes<'a, 's> {
         Some(parsed.file)
     }
 
-    fn exports_from(&mut self, file: FileId, specifier: &str, depth: u32) -> Vec<(String, Declared<'a>)> {
-        let Resolved::File(path) = self.files.resolve(&self.modules[&file].0, specifier, Style::Declaration) else {
+    fn exports_from(
+        &mut self,
+        file: FileId,
+        specifier: &str,
+        depth: u32,
+    ) -> Vec<(String, Declared<'a>)> {
+        let Resolved::File(path) =
+            self.files.resolve(&self.modules[&file].0, specifier, Style::Declaration)
+        else {
             return Vec::new();
         };
         let loaded = self.load(path.clone(), &path).filter(|_| depth < MAX_DEPTH);
         loaded.map_or(Vec::new(), |file| self.exports(file, depth + 1))
     }
 
-    fn export_from(&mut self, file: FileId, specifier: &str, name: &str, depth: u32) -> Option<Declared<'a>> {
+    fn export_from(
+        &mut self,
+        file: FileId,
+        specifier: &str,
+        name: &str,
+        depth: u32,
+    ) -> Option<Declared<'a>> {
         let mut exports = self.exports_from(file, specifier, depth).into_iter();
         exports.find(|(exported, _)| exported == name).map(|(_, declared)| declared)
     }
@@ -119,11 +146,14 @@ impl<'a, 's> Scopes<'a, 's> {
         }
         for statement in statements {
             let Statement::ImportDeclaration(import) = statement else { continue };
-            let imported = match import.specifiers.iter().flatten().find(|it| it.local().name == name) {
-                Some(ImportDeclarationSpecifier::ImportSpecifier(it)) => it.imported.name().as_str(),
-                Some(ImportDeclarationSpecifier::ImportDefaultSpecifier(_)) => "default",
-                _ => continue,
-            };
+            let imported =
+                match import.specifiers.iter().flatten().find(|it| it.local().name == name) {
+                    Some(ImportDeclarationSpecifier::ImportSpecifier(it)) => {
+                        it.imported.name().as_str()
+                    }
+                    Some(ImportDeclarationSpecifier::ImportDefaultSpecifier(_)) => "default",
+                    _ => continue,
+                };
             return self.export_from(file, &import.source.value, imported, depth);
         }
         None
@@ -136,18 +166,27 @@ impl<'a, 's> Scopes<'a, 's> {
             match statement {
                 Statement::ExportDeclaration(export) => {
                     let items = items_of(&export.declaration).into_iter();
-                    found.extend(items.map(|(name, item)| (name.to_owned(), Declared { file, item })));
+                    found.extend(
+                        items.map(|(name, item)| (name.to_owned(), Declared { file, item })),
+                    );
                 }
                 Statement::ExportNamedDeclaration(export) => {
                     for it in &export.specifiers {
                         let declared = self.find_within(file, &it.local.name(), depth);
-                        found.push((it.exported.name().to_string(), declared.unwrap_or(other(it.span))));
+                        found.push((
+                            it.exported.name().to_string(),
+                            declared.unwrap_or(other(it.span)),
+                        ));
                     }
                 }
                 Statement::ExportFromDeclaration(export) => {
                     for it in &export.specifiers {
-                        let declared = self.export_from(file, &export.source.value, &it.local.name(), depth);
-                        found.push((it.exported.name().to_string(), declared.unwrap_or(other(it.span))));
+                        let declared =
+                            self.export_from(file, &export.source.value, &it.local.name(), depth);
+                        found.push((
+                            it.exported.name().to_string(),
+                            declared.unwrap_or(other(it.span)),
+                        ));
                     }
                 }
                 Statement::ExportAllDeclaration(export) => match &export.exported {
@@ -159,14 +198,24 @@ impl<'a, 's> Scopes<'a, 's> {
                 },
                 Statement::ExportDefaultDeclaration(export) => {
                     let item = match &export.declaration {
-                        ExportDefaultDeclarationKind::FunctionDeclaration(it) if it.body.is_none() => continue,
+                        ExportDefaultDeclarationKind::FunctionDeclaration(it)
+                            if it.body.is_none() =>
+                        {
+                            continue;
+                        }
                         ExportDefaultDeclarationKind::FunctionDeclaration(it) => Item::Function(it),
                         ExportDefaultDeclarationKind::ClassDeclaration(it) => Item::Class(it),
-                        ExportDefaultDeclarationKind::TSInterfaceDeclaration(it) => Item::Interface(it),
-                        value => value.as_expression().map_or(Item::Other(export.span), Item::Value),
+                        ExportDefaultDeclarationKind::TSInterfaceDeclaration(it) => {
+                            Item::Interface(it)
+                        }
+                        value => {
+                            value.as_expression().map_or(Item::Other(export.span), Item::Value)
+                        }
                     };
                     let named = match item {
-                        Item::Value(Expression::Identifier(name)) => self.find_within(file, &name.name, depth),
+                        Item::Value(Expression::Identifier(name)) => {
+                            self.find_within(file, &name.name, depth)
+                        }
                         _ => None,
                     };
                     found.push(("default".into(), named.unwrap_or(Declared { file, item })));

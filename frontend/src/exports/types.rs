@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use morph_ssa::FileId;
 use oxc_ast::ast::{
-    ArrowFunctionBody, ArrowFunctionExpression, Expression, FormalParameters, Function, FunctionBody,
-    ReturnStatement, TSLiteral, TSSignature, TSType, TSTypeAnnotation, TSTypeName,
+    ArrowFunctionBody, ArrowFunctionExpression, Expression, FormalParameters, Function,
+    FunctionBody, ReturnStatement, TSLiteral, TSSignature, TSType, TSTypeAnnotation, TSTypeName,
     TSTypeOperatorOperator, TSTypeParameterInstantiation,
 };
 use oxc_ast_visit::Visit;
@@ -37,7 +37,11 @@ fn shape_of_literal(value: &Expression) -> Option<Shape> {
         Expression::NumericLiteral(_) => Some(Shape::Number),
         Expression::StringLiteral(_) | Expression::TemplateLiteral(_) => Some(Shape::String),
         Expression::BooleanLiteral(_) => Some(Shape::Boolean),
-        Expression::UnaryExpression(it) if it.operator.is_arithmetic() && it.argument.is_number_literal() => Some(Shape::Number),
+        Expression::UnaryExpression(it)
+            if it.operator.is_arithmetic() && it.argument.is_number_literal() =>
+        {
+            Some(Shape::Number)
+        }
         _ => None,
     }
 }
@@ -65,22 +69,51 @@ impl<'a> Reader<'a, '_> {
     ) -> Outcome<Shape> {
         match annotation {
             Some(annotation) => self.held(file, name, &annotation.type_annotation),
-            None => value.and_then(shape_of_literal).ok_or_else(|| untyped(file, span, "this has no annotation")),
+            None => value
+                .and_then(shape_of_literal)
+                .ok_or_else(|| untyped(file, span, "this has no annotation")),
         }
     }
 
-    pub(super) fn signature(&mut self, file: FileId, list: &'a FormalParameters<'a>, result: Shape) -> Outcome<Rc<Signature>> {
+    pub(super) fn signature(
+        &mut self,
+        file: FileId,
+        list: &'a FormalParameters<'a>,
+        result: Shape,
+    ) -> Outcome<Rc<Signature>> {
         let mut parameters = Vec::new();
         for it in &list.items {
             let name = it.pattern.get_identifier_name().map_or("argument", |name| name.as_str());
-            let shape = self.declared_or_literal(file, name, it.type_annotation.as_deref(), it.initializer.as_deref(), it.span)?;
+            let shape = self.declared_or_literal(
+                file,
+                name,
+                it.type_annotation.as_deref(),
+                it.initializer.as_deref(),
+                it.span,
+            )?;
             let is_optional = it.optional || it.initializer.is_some();
-            parameters.push(Named { name: name.into(), shape: if is_optional { optional(shape) } else { shape }, is_optional });
+            parameters.push(Named {
+                name: name.into(),
+                shape: if is_optional { optional(shape) } else { shape },
+                is_optional,
+            });
         }
         if let Some(rest) = &list.rest {
-            let name = rest.rest.argument.get_identifier_name().map_or("rest", |name| name.as_str());
-            let shape @ Shape::Array(_) = self.declared_or_literal(file, name, rest.type_annotation.as_deref(), None, rest.span)? else {
-                return Err(untyped(file, rest.span, "further arguments must be declared as an array"));
+            let name =
+                rest.rest.argument.get_identifier_name().map_or("rest", |name| name.as_str());
+            let shape @ Shape::Array(_) = self.declared_or_literal(
+                file,
+                name,
+                rest.type_annotation.as_deref(),
+                None,
+                rest.span,
+            )?
+            else {
+                return Err(untyped(
+                    file,
+                    rest.span,
+                    "further arguments must be declared as an array",
+                ));
             };
             parameters.push(Named { name: name.into(), shape, is_optional: true });
         }
@@ -97,45 +130,88 @@ impl<'a> Reader<'a, '_> {
         is_async: bool,
     ) -> Outcome<Shape> {
         match annotation {
-            Some(annotation) => self.shape(file, &format!("{name}Result"), &annotation.type_annotation),
-            None if !body.is_some_and(returns_nothing) => Err(untyped(file, span, "its result has no annotation")),
+            Some(annotation) => {
+                self.shape(file, &format!("{name}Result"), &annotation.type_annotation)
+            }
+            None if !body.is_some_and(returns_nothing) => {
+                Err(untyped(file, span, "its result has no annotation"))
+            }
             None if is_async => Ok(Shape::Promise(Shape::Void.into())),
             None => Ok(Shape::Void),
         }
     }
 
-    pub(super) fn function(&mut self, file: FileId, name: &str, it: &'a Function<'a>) -> Outcome<Rc<Signature>> {
+    pub(super) fn function(
+        &mut self,
+        file: FileId,
+        name: &str,
+        it: &'a Function<'a>,
+    ) -> Outcome<Rc<Signature>> {
         let body = it.body.as_deref().filter(|_| !it.generator);
-        let result = self.result((file, it.params.span), name, it.return_type.as_deref(), body, it.r#async)?;
+        let result =
+            self.result((file, it.params.span), name, it.return_type.as_deref(), body, it.r#async)?;
         self.signature(file, &it.params, result)
     }
 
-    pub(super) fn function_value(&mut self, file: FileId, name: &str, value: &'a Expression<'a>) -> Outcome<Rc<Signature>> {
+    pub(super) fn function_value(
+        &mut self,
+        file: FileId,
+        name: &str,
+        value: &'a Expression<'a>,
+    ) -> Outcome<Rc<Signature>> {
         match value {
             Expression::FunctionExpression(it) => self.function(file, name, it),
             Expression::ArrowFunctionExpression(it) => {
-                let body = if let ArrowFunctionBody::FunctionBody(body) = &it.body { Some(&**body) } else { None };
-                let result = self.result((file, it.params.span), name, it.return_type.as_deref(), body, it.r#async)?;
+                let body = if let ArrowFunctionBody::FunctionBody(body) = &it.body {
+                    Some(&**body)
+                } else {
+                    None
+                };
+                let result = self.result(
+                    (file, it.params.span),
+                    name,
+                    it.return_type.as_deref(),
+                    body,
+                    it.r#async,
+                )?;
                 self.signature(file, &it.params, result)
             }
             other => Err(untyped(file, other.span(), "this is not a function")),
         }
     }
 
-    fn fields(&mut self, file: FileId, members: &'a [TSSignature<'a>], fields: &mut Vec<Named>) -> Outcome<()> {
+    fn fields(
+        &mut self,
+        file: FileId,
+        members: &'a [TSSignature<'a>],
+        fields: &mut Vec<Named>,
+    ) -> Outcome<()> {
         for member in members {
             let (key, is_optional) = match member {
                 TSSignature::TSPropertySignature(it) => (it.key.static_name(), it.optional),
                 TSSignature::TSMethodSignature(it) => (it.key.static_name(), it.optional),
                 _ => (None, false),
             };
-            let name = key.ok_or_else(|| untyped(file, member.span(), "a struct has only named members"))?;
+            let name =
+                key.ok_or_else(|| untyped(file, member.span(), "a struct has only named members"))?;
             let shape = match member {
                 TSSignature::TSMethodSignature(it) => {
-                    let result = self.result((file, it.span), &name, it.return_type.as_deref(), None, false)?;
+                    let result = self.result(
+                        (file, it.span),
+                        &name,
+                        it.return_type.as_deref(),
+                        None,
+                        false,
+                    )?;
                     Shape::Function(self.signature(file, &it.params, result)?)
                 }
-                TSSignature::TSPropertySignature(it) => self.declared_or_literal(file, &name, it.type_annotation.as_deref(), None, it.span)?,
+                TSSignature::TSPropertySignature(it) => self.declared_or_literal(
+                    file,
+                    &name,
+                    it.type_annotation.as_deref(),
+                    None,
+                    it.span,
+                )?,
                 _ => continue,
             };
             let shape = if is_optional { optional(shape) } else { shape };
@@ -144,7 +220,11 @@ impl<'a> Reader<'a, '_> {
                 inner = wrapped;
             }
             if matches!(inner, Shape::Record(index) if !self.exports.record_order.contains(index)) {
-                return Err(untyped(file, member.span(), "a struct can hold itself only in an array"));
+                return Err(untyped(
+                    file,
+                    member.span(),
+                    "a struct can hold itself only in an array",
+                ));
             }
             fields.retain(|field| field.name != name);
             fields.push(Named { name: name.into(), shape, is_optional });
@@ -179,14 +259,23 @@ impl<'a> Reader<'a, '_> {
             Item::Class(_) => Ok(Shape::Class(self.class(declared))),
             Item::Interface(it) => self.record(key, &it.id.name, |this, fields| {
                 for base in &it.extends {
-                    let Shape::Record(base) = this.reference(file, &it.id.name, &base.type_name, base.type_arguments.as_deref())? else {
+                    let Shape::Record(base) = this.reference(
+                        file,
+                        &it.id.name,
+                        &base.type_name,
+                        base.type_arguments.as_deref(),
+                    )?
+                    else {
                         return Err(untyped(file, base.span, "a struct can only extend another"));
                     };
                     fields.extend(this.exports.records[base].fields.clone());
                 }
                 this.fields(file, &it.body.body, fields)
             }),
-            Item::Alias(it) if matches!(it.type_annotation, TSType::TSTypeLiteral(_)) || !self.open.contains(&key) => {
+            Item::Alias(it)
+                if matches!(it.type_annotation, TSType::TSTypeLiteral(_))
+                    || !self.open.contains(&key) =>
+            {
                 self.open.push(key);
                 let shape = self.shape(file, &it.id.name, &it.type_annotation);
                 self.open.pop();
@@ -210,14 +299,28 @@ impl<'a> Reader<'a, '_> {
         match (self.scopes.find(file, &identifier.name), identifier.name.as_str(), arguments) {
             (Some(declared), _, []) => self.named(declared),
             (Some(_), ..) => Err(untyped(file, name.span(), "a generic type cannot cross")),
-            (None, "Array" | "ReadonlyArray", [item]) => Ok(Shape::Array(self.held(file, context, item)?.into())),
-            (None, "Promise", [value]) => Ok(Shape::Promise(self.shape(file, context, value)?.into())),
+            (None, "Array" | "ReadonlyArray", [item]) => {
+                Ok(Shape::Array(self.held(file, context, item)?.into()))
+            }
+            (None, "Promise", [value]) => {
+                Ok(Shape::Promise(self.shape(file, context, value)?.into()))
+            }
             (None, "Readonly", [inner]) => self.shape(file, context, inner),
-            (None, name, _) => TYPED_ARRAYS.iter().position(|(known, _)| *known == name).map(Shape::TypedArray).ok_or_else(unknown),
+            (None, name, _) => TYPED_ARRAYS
+                .iter()
+                .position(|(known, _)| *known == name)
+                .map(Shape::TypedArray)
+                .ok_or_else(unknown),
         }
     }
 
-    fn union(&mut self, file: FileId, name: &str, members: &'a [TSType<'a>], span: Span) -> Outcome<Shape> {
+    fn union(
+        &mut self,
+        file: FileId,
+        name: &str,
+        members: &'a [TSType<'a>],
+        span: Span,
+    ) -> Outcome<Shape> {
         let (mut shape, mut has_null, mut has_undefined) = (None, false, false);
         for member in members {
             match member {
@@ -226,7 +329,11 @@ impl<'a> Reader<'a, '_> {
                 _ => {
                     let next = self.held(file, name, member)?;
                     if *shape.get_or_insert_with(|| next.clone()) != next {
-                        return Err(untyped(file, span, "a union can only add `null` or `undefined` to one type"));
+                        return Err(untyped(
+                            file,
+                            span,
+                            "a union can only add `null` or `undefined` to one type",
+                        ));
                     }
                 }
             }
@@ -234,7 +341,9 @@ impl<'a> Reader<'a, '_> {
         Ok(match shape {
             None => Shape::Void,
             Some(shape @ Shape::Optional(..)) => shape,
-            Some(shape) if has_null || has_undefined => Shape::Optional(shape.into(), !has_undefined),
+            Some(shape) if has_null || has_undefined => {
+                Shape::Optional(shape.into(), !has_undefined)
+            }
             Some(shape) => shape,
         })
     }
@@ -244,25 +353,36 @@ impl<'a> Reader<'a, '_> {
             TSType::TSNumberKeyword(_) => Shape::Number,
             TSType::TSBooleanKeyword(_) | TSType::TSTypePredicate(_) => Shape::Boolean,
             TSType::TSStringKeyword(_) | TSType::TSTemplateLiteralType(_) => Shape::String,
-            TSType::TSVoidKeyword(_) | TSType::TSUndefinedKeyword(_) | TSType::TSNeverKeyword(_) => Shape::Void,
+            TSType::TSVoidKeyword(_)
+            | TSType::TSUndefinedKeyword(_)
+            | TSType::TSNeverKeyword(_) => Shape::Void,
             TSType::TSLiteralType(it) => match it.literal {
                 TSLiteral::BooleanLiteral(_) => Shape::Boolean,
                 TSLiteral::StringLiteral(_) | TSLiteral::TemplateLiteral(_) => Shape::String,
                 TSLiteral::NumericLiteral(_) | TSLiteral::UnaryExpression(_) => Shape::Number,
-                TSLiteral::BigIntLiteral(_) => return Err(untyped(file, it.span, "C++ has no type for this")),
+                TSLiteral::BigIntLiteral(_) => {
+                    return Err(untyped(file, it.span, "C++ has no type for this"));
+                }
             },
-            TSType::TSArrayType(it) => Shape::Array(self.held(file, name, &it.element_type)?.into()),
+            TSType::TSArrayType(it) => {
+                Shape::Array(self.held(file, name, &it.element_type)?.into())
+            }
             TSType::TSParenthesizedType(it) => self.shape(file, name, &it.type_annotation)?,
             TSType::TSTypeOperatorType(it) if it.operator == TSTypeOperatorOperator::Readonly => {
                 self.shape(file, name, &it.type_annotation)?
             }
             TSType::TSUnionType(it) => self.union(file, name, &it.types, it.span)?,
             TSType::TSFunctionType(it) => {
-                let result = self.shape(file, &format!("{name}Result"), &it.return_type.type_annotation)?;
+                let result =
+                    self.shape(file, &format!("{name}Result"), &it.return_type.type_annotation)?;
                 Shape::Function(self.signature(file, &it.params, result)?)
             }
-            TSType::TSTypeLiteral(it) => self.record((file, it.span), name, |this, fields| this.fields(file, &it.members, fields))?,
-            TSType::TSTypeReference(it) => self.reference(file, name, &it.type_name, it.type_arguments.as_deref())?,
+            TSType::TSTypeLiteral(it) => self.record((file, it.span), name, |this, fields| {
+                this.fields(file, &it.members, fields)
+            })?,
+            TSType::TSTypeReference(it) => {
+                self.reference(file, name, &it.type_name, it.type_arguments.as_deref())?
+            }
             other => return Err(untyped(file, other.span(), "C++ has no type for this")),
         })
     }
@@ -270,14 +390,21 @@ impl<'a> Reader<'a, '_> {
     fn is_passable(&self, shape: &Shape, from_host: bool, seen: &mut Vec<(usize, bool)>) -> bool {
         match shape {
             Shape::Promise(_) if from_host => false,
-            Shape::Array(inner) | Shape::Optional(inner, _) | Shape::Promise(inner) => self.is_passable(inner, from_host, seen),
+            Shape::Array(inner) | Shape::Optional(inner, _) | Shape::Promise(inner) => {
+                self.is_passable(inner, from_host, seen)
+            }
             Shape::Function(it) => {
-                it.parameters.iter().all(|parameter| self.is_passable(&parameter.shape, !from_host, seen))
+                it.parameters
+                    .iter()
+                    .all(|parameter| self.is_passable(&parameter.shape, !from_host, seen))
                     && self.is_passable(&it.result, from_host, seen)
             }
             Shape::Record(index) if !seen.contains(&(*index, from_host)) => {
                 seen.push((*index, from_host));
-                self.exports.records[*index].fields.iter().all(|field| self.is_passable(&field.shape, from_host, seen))
+                self.exports.records[*index]
+                    .fields
+                    .iter()
+                    .all(|field| self.is_passable(&field.shape, from_host, seen))
             }
             _ => true,
         }
@@ -285,7 +412,12 @@ impl<'a> Reader<'a, '_> {
 
     /// Refuses a function of the library's that would need a promise from the host.
     pub(super) fn check_direction(&self, signature: &Rc<Signature>) -> Result<(), &'static str> {
-        let is_passable = self.is_passable(&Shape::Function(signature.clone()), false, &mut Vec::new());
-        if is_passable { Ok(()) } else { Err("the host cannot supply a promise; take a callback instead") }
+        let is_passable =
+            self.is_passable(&Shape::Function(signature.clone()), false, &mut Vec::new());
+        if is_passable {
+            Ok(())
+        } else {
+            Err("the host cannot supply a promise; take a callback instead")
+        }
     }
 }

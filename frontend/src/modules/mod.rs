@@ -5,8 +5,8 @@ mod interface;
 mod loader;
 mod nesting;
 mod parse;
-mod requirers;
 mod records;
+mod requirers;
 mod scan;
 mod tags;
 

@@ -135,7 +135,8 @@ pub extern "C" fn morph_host_next_dead_callback() -> f64 {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn morph_host_attach(call_host: *const u8) {
     // SAFETY: the caller's guarantee.
-    CALL_HOST.set(Some(unsafe { core::mem::transmute::<*const u8, extern "C" fn(u32)>(call_host) }));
+    CALL_HOST
+        .set(Some(unsafe { core::mem::transmute::<*const u8, extern "C" fn(u32)>(call_host) }));
 }
 
 /// The address that a stack check on this thread must stay above.

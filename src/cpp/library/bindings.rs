@@ -24,8 +24,10 @@ impl<'a> Bindings<'a> {
     pub fn new(exports: &'a Exports, namespace: &'a str, indent: &'a str) -> Self {
         let mut types = Namer::default();
         types.reserve("detail");
-        let classes: Vec<String> = exports.classes.iter().map(|class| types.claim_for_type(&class.name)).collect();
-        let records = exports.records.iter().map(|record| types.claim_for_type(&record.name)).collect();
+        let classes: Vec<String> =
+            exports.classes.iter().map(|class| types.claim_for_type(&class.name)).collect();
+        let records =
+            exports.records.iter().map(|record| types.claim_for_type(&record.name)).collect();
         let mut namers = vec![types.clone(); classes.len() + 1];
         namers.iter_mut().for_each(|namer| namer.reserve("held_"));
         let mut members = vec![String::new()];
@@ -59,8 +61,13 @@ impl<'a> Bindings<'a> {
             Shape::Record(index) => format!("{scope}{}", self.records[*index]),
             Shape::Class(index) => format!("{scope}{}", self.classes[*index]),
             Shape::Function(signature) => {
-                let parameters: Vec<String> = signature.parameters.iter().map(|it| self.passed(&it.shape, scope)).collect();
-                format!("std::function<{}({})>", self.spell(&signature.result, scope), parameters.join(", "))
+                let parameters: Vec<String> =
+                    signature.parameters.iter().map(|it| self.passed(&it.shape, scope)).collect();
+                format!(
+                    "std::function<{}({})>",
+                    self.spell(&signature.result, scope),
+                    parameters.join(", ")
+                )
             }
         }
     }
@@ -86,7 +93,11 @@ impl<'a> Bindings<'a> {
                 Shape::TypedArray(kind) => format!("std::span<{}>", TYPED_ARRAYS[kind].1),
                 ref other => self.passed(other, ""),
             };
-            let default = if has_defaults && all[position..].iter().all(|it| it.is_optional) { " = {}" } else { "" };
+            let default = if has_defaults && all[position..].iter().all(|it| it.is_optional) {
+                " = {}"
+            } else {
+                ""
+            };
             list.push(format!("{ty} {name}{default}"));
         }
         list.join(", ")
@@ -114,7 +125,8 @@ impl<'a> Bindings<'a> {
         }
         // A class holds only a handle, so a struct may hold one. Its methods may need the structs whole.
         let members = |out: &mut Writer, of: Option<usize>| {
-            for (number, _, member) in operations(self.exports).filter(|&(_, class, _)| class == of) {
+            for (number, _, member) in operations(self.exports).filter(|&(_, class, _)| class == of)
+            {
                 out.line(&self.prototype(number, of.is_some(), member));
             }
         };
@@ -129,7 +141,9 @@ impl<'a> Bindings<'a> {
             out.line("");
             out.reopen(" private:");
             out.line(&format!("friend struct {CODEC}<{name}>;"));
-            out.line(&format!("explicit {name}(morph::detail::Held held) : held_(std::move(held)) {{}}"));
+            out.line(&format!(
+                "explicit {name}(morph::detail::Held held) : held_(std::move(held)) {{}}"
+            ));
             out.line("morph::detail::Held held_;");
             out.close("};");
         }
@@ -152,7 +166,9 @@ impl<'a> Bindings<'a> {
             }
         }
         let order = &self.exports.record_order;
-        let holds = |&index: &usize| self.exports.records[index].fields.iter().any(|field| holds_class(&field.shape));
+        let holds = |&index: &usize| {
+            self.exports.records[index].fields.iter().any(|field| holds_class(&field.shape))
+        };
         order.iter().position(holds).unwrap_or(order.len())
     }
 
@@ -189,8 +205,12 @@ impl<'a> Bindings<'a> {
         for name in &self.classes {
             out.line("template <>");
             out.open(&format!("struct {CODEC}<{scope}{name}> {{"));
-            out.line(&format!("static void put(const {scope}{name}& object) {{ detail::put(object.held_); }}"));
-            out.line(&format!("static {scope}{name} get() {{ return {scope}{name}(detail::get<Held>()); }}"));
+            out.line(&format!(
+                "static void put(const {scope}{name}& object) {{ detail::put(object.held_); }}"
+            ));
+            out.line(&format!(
+                "static {scope}{name} get() {{ return {scope}{name}(detail::get<Held>()); }}"
+            ));
             out.close("};");
             out.line("");
         }
@@ -203,7 +223,10 @@ impl<'a> Bindings<'a> {
             out.close("}");
             out.line(&format!("template <class Record = {scope}{name}>"));
             out.open("static Record get() {");
-            let gets: Vec<String> = fields.iter().map(|field| format!("detail::get<decltype(Record::{field})>()")).collect();
+            let gets: Vec<String> = fields
+                .iter()
+                .map(|field| format!("detail::get<decltype(Record::{field})>()"))
+                .collect();
             out.line(&format!("return {{{}}};", gets.join(", ")));
             out.close("}");
             out.close("};");
@@ -217,18 +240,24 @@ impl<'a> Bindings<'a> {
         out.line(&format!("namespace {} {{", self.namespace));
         for (number, class, member) in operations(self.exports) {
             let owner = class.map_or(String::new(), |class| format!("{}::", self.classes[class]));
-            let heading = format!("{owner}{}({})", self.members[number], self.parameters(member, false));
+            let heading =
+                format!("{owner}{}({})", self.members[number], self.parameters(member, false));
             let mut arguments = vec![number.to_string()];
             arguments.extend((!member.is_static).then(|| "held_".to_owned()));
             arguments.extend(self.names(&member.signature.parameters));
-            let call = |result: &str| format!("detail::library().call<{result}>({})", arguments.join(", "));
+            let call = |result: &str| {
+                format!("detail::library().call<{result}>({})", arguments.join(", "))
+            };
             let result = self.spell(&member.signature.result, "");
             out.line("");
             if member.action == Action::Construct {
                 out.line(&format!("{heading} : held_({}) {{}}", call("morph::detail::Held")));
                 continue;
             }
-            out.open(&format!("{result} {heading}{} {{", if member.is_static { "" } else { " const" }));
+            out.open(&format!(
+                "{result} {heading}{} {{",
+                if member.is_static { "" } else { " const" }
+            ));
             out.line(&format!("return {};", call(&result)));
             out.close("}");
         }

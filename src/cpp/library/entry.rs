@@ -29,7 +29,10 @@ fn quoted(text: &str) -> String {
 fn arguments(signature: &Signature) -> String {
     let count = signature.parameters.len();
     let spread = |position| if signature.has_rest && position + 1 == count { "..." } else { "" };
-    (0..count).map(|position| format!("{}a{position}", spread(position))).collect::<Vec<_>>().join(", ")
+    (0..count)
+        .map(|position| format!("{}a{position}", spread(position)))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 impl Entry<'_> {
@@ -60,14 +63,23 @@ impl Entry<'_> {
             Shape::Array(item) => format!("takeArray(() => {})", self.take(item)),
             Shape::TypedArray(kind) => format!("takeElements({})", TYPED_ARRAYS[*kind].0),
             Shape::Optional(inner, is_null) => {
-                format!("(takeBoolean() ? {} : {})", self.take(inner), if *is_null { "null" } else { "undefined" })
+                format!(
+                    "(takeBoolean() ? {} : {})",
+                    self.take(inner),
+                    if *is_null { "null" } else { "undefined" }
+                )
             }
             Shape::Record(index) => format!("takeRecord{index}()"),
             Shape::Class(_) => format!("table{}.take()", self.table(shape)),
             Shape::Function(signature) => {
                 let parameters = signature.parameters.iter().enumerate();
-                let puts: String = parameters.map(|(position, it)| self.put(&it.shape, &format!("a{position}")) + "; ").collect();
-                let call = format!("callHost(callback, () => {{ {puts}}}, () => {})", self.take(&signature.result));
+                let puts: String = parameters
+                    .map(|(position, it)| self.put(&it.shape, &format!("a{position}")) + "; ")
+                    .collect();
+                let call = format!(
+                    "callHost(callback, () => {{ {puts}}}, () => {})",
+                    self.take(&signature.result)
+                );
                 format!("((callback) => ({}) => {call})(takeCallback())", arguments(signature))
             }
         }
@@ -80,10 +92,16 @@ impl Entry<'_> {
             Shape::Number => format!("putNumber({value})"),
             Shape::Boolean => format!("putBoolean({value})"),
             Shape::String => format!("putString({value})"),
-            Shape::Array(item) if **item == Shape::Void => format!("putArray({value}, () => putBoolean(true))"),
-            Shape::Array(item) => format!("putArray({value}, (item) => {})", self.put(item, "item")),
+            Shape::Array(item) if **item == Shape::Void => {
+                format!("putArray({value}, () => putBoolean(true))")
+            }
+            Shape::Array(item) => {
+                format!("putArray({value}, (item) => {})", self.put(item, "item"))
+            }
             Shape::TypedArray(kind) => format!("putElements({value}, {})", TYPED_ARRAYS[*kind].0),
-            Shape::Optional(inner, _) => format!("putOptional({value}, (item) => {})", self.put(inner, "item")),
+            Shape::Optional(inner, _) => {
+                format!("putOptional({value}, (item) => {})", self.put(inner, "item"))
+            }
             Shape::Record(index) => format!("putRecord{index}(checkObject({value}))"),
             Shape::Class(_) => format!("table{0}.put({value}, {0})", self.table(shape)),
             Shape::Function(_) => {
@@ -91,7 +109,11 @@ impl Entry<'_> {
                 format!("(putNumber({}), table{release}.put({value}, {release}))", release + 1)
             }
             Shape::Promise(inner) => {
-                let look = Signature { parameters: Vec::new(), has_rest: false, result: Shape::Array(inner.clone()) };
+                let look = Signature {
+                    parameters: Vec::new(),
+                    has_rest: false,
+                    result: Shape::Array(inner.clone()),
+                };
                 self.put(&Shape::Function(Rc::new(look)), &format!("watch({value})"))
             }
         }
@@ -106,19 +128,31 @@ impl Entry<'_> {
                 let _ = write!(puts, "{}; ", self.put(&parameter.shape, &format!("a{position}")));
             }
         }
-        format!("{takes}const result = {expression}; answer(); {puts}{};", self.put(&signature.result, "result"))
+        format!(
+            "{takes}const result = {expression}; answer(); {puts}{};",
+            self.put(&signature.result, "result")
+        )
     }
 
     fn operation(&mut self, number: usize, class: Option<usize>, member: &Member) -> String {
         let (name, arguments) = (quoted(&member.name), arguments(&member.signature));
         let (start, target) = match class {
             None => {
-                let _ = writeln!(self.declarations, "import {{ {name} as export{number} }} from {};", quoted(LIBRARY_SPECIFIER));
+                let _ = writeln!(
+                    self.declarations,
+                    "import {{ {name} as export{number} }} from {};",
+                    quoted(LIBRARY_SPECIFIER)
+                );
                 (String::new(), format!("export{number}"))
             }
-            Some(class) if member.action == Action::Construct => (String::new(), format!("class{class}")),
+            Some(class) if member.action == Action::Construct => {
+                (String::new(), format!("class{class}"))
+            }
             Some(class) if member.is_static => (String::new(), format!("class{class}[{name}]")),
-            Some(class) => (format!("const target = {}; ", self.take(&Shape::Class(class))), format!("target[{name}]")),
+            Some(class) => (
+                format!("const target = {}; ", self.take(&Shape::Class(class))),
+                format!("target[{name}]"),
+            ),
         };
         let expression = match member.action {
             Action::Call => format!("{target}({arguments})"),
@@ -139,14 +173,24 @@ impl Entry<'_> {
             let _ = match field.is_optional {
                 false if further.is_empty() => write!(fields, "{key}: {take}, "),
                 false => write!(further, "record[{name}] = {take}; "),
-                true => write!(further, "const f{position} = {take}; if (f{position} !== undefined) record[{name}] = f{position}; "),
+                true => write!(
+                    further,
+                    "const f{position} = {take}; if (f{position} !== undefined) record[{name}] = f{position}; "
+                ),
             };
             let value = format!("record[{name}]");
             // A method must still find its object.
-            let value = if let Shape::Function(_) = field.shape { format!("{value}.bind(record)") } else { value };
+            let value = if let Shape::Function(_) = field.shape {
+                format!("{value}.bind(record)")
+            } else {
+                value
+            };
             let _ = write!(puts, "{}; ", self.put(&field.shape, &value));
         }
-        let _ = writeln!(self.declarations, "function takeRecord{index}() {{ const record = {{ {fields}}}; {further}return record; }}");
+        let _ = writeln!(
+            self.declarations,
+            "function takeRecord{index}() {{ const record = {{ {fields}}}; {further}return record; }}"
+        );
         let _ = writeln!(self.declarations, "function putRecord{index}(record) {{ {puts}}}");
     }
 }
@@ -154,9 +198,19 @@ impl Entry<'_> {
 pub fn entry(exports: &Exports) -> String {
     let cases = vec!["turn();".to_owned(); 1 + operations(exports).count()];
     let specifier = quoted(LIBRARY_SPECIFIER);
-    let mut entry = Entry { exports, declarations: format!("import {specifier};\n"), cases, tables: Vec::new() };
-    for (index, class) in exports.classes.iter().enumerate().filter(|(_, class)| class.is_exported) {
-        let _ = writeln!(entry.declarations, "import {{ {} as class{index} }} from {specifier};", quoted(&class.name));
+    let mut entry = Entry {
+        exports,
+        declarations: format!("import {specifier};\n"),
+        cases,
+        tables: Vec::new(),
+    };
+    for (index, class) in exports.classes.iter().enumerate().filter(|(_, class)| class.is_exported)
+    {
+        let _ = writeln!(
+            entry.declarations,
+            "import {{ {} as class{index} }} from {specifier};",
+            quoted(&class.name)
+        );
     }
     for (number, class, member) in operations(exports) {
         entry.cases[number] = entry.operation(number, class, member);

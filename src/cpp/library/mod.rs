@@ -21,7 +21,8 @@ const TAKEN_NAMES: &str = "clock div exit exp index link log main morph open ran
 fn operations(exports: &Exports) -> impl Iterator<Item = (usize, Option<usize>, &Member)> {
     let functions = exports.functions.iter().map(|member| (None, member));
     let classes = exports.classes.iter().enumerate();
-    let members = classes.flat_map(|(index, class)| class.members.iter().map(move |member| (Some(index), member)));
+    let members = classes
+        .flat_map(|(index, class)| class.members.iter().map(move |member| (Some(index), member)));
     (1..).zip(functions.chain(members)).map(|(number, (class, member))| (number, class, member))
 }
 
@@ -65,7 +66,12 @@ impl Library {
     }
 
     pub fn source(&self, header: &str) -> String {
-        format!("{}\n#include \"{header}\"\n\n{}\n{}", super::NOTICE, self.directives(), self.definitions)
+        format!(
+            "{}\n#include \"{header}\"\n\n{}\n{}",
+            super::NOTICE,
+            self.directives(),
+            self.definitions
+        )
     }
 
     /// All of it in one text.
