@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use clap::builder::FalseyValueParser;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
-use morph::{Backend, Compilation, Destination, Error, Options, Product, Runnable, bench};
+use morph::{
+    Backend, Compilation, Destination, Error, Options, Product, Runnable, TypeMode, bench,
+};
 
 /// Compiles ordinary TypeScript to native executables.
 #[derive(Parser)]
@@ -65,7 +67,7 @@ enum Command {
         arguments: Vec<OsString>,
     },
     /// Compile and run inputs one by one, as they are typed
-    Repl,
+    Repl(Typing),
     /// List whatever keeps a program from compiling
     Check {
         /// The program's entry module
@@ -92,8 +94,34 @@ enum Form {
     Llvm,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Annotations {
+    /// They never change a result
+    Infer,
+    /// A value that contradicts one is refused, or throws a TypeError
+    Strict,
+}
+
+#[derive(Args)]
+struct Typing {
+    /// What annotations mean
+    #[arg(long = "type", value_enum, default_value = "infer", value_name = "MODE")]
+    annotations: Annotations,
+}
+
+impl Typing {
+    fn mode(&self) -> TypeMode {
+        match self.annotations {
+            Annotations::Infer => TypeMode::Infer,
+            Annotations::Strict => TypeMode::Strict,
+        }
+    }
+}
+
 #[derive(Args)]
 struct Flags {
+    #[command(flatten)]
+    typing: Typing,
     /// Use no whole-program facts: a slower program with the same behaviour
     #[arg(long)]
     no_infer: bool,
@@ -136,6 +164,9 @@ struct Bench {
     /// The peers to compare with [default: all that are on the PATH]
     #[arg(long, value_delimiter = ',')]
     peers: Vec<bench::Peer>,
+    /// The backends to time [default: all that can build here]
+    #[arg(long, value_delimiter = ',')]
+    backends: Vec<Backend>,
     /// Stop a build or a run that takes longer than this
     #[arg(long, default_value = "300", value_name = "SECONDS")]
     timeout: NonZeroU32,
@@ -161,7 +192,9 @@ impl CommandLine {
             (Some(Command::Check { file, flags }), ..) => {
                 flags.compile(&file, Product::Verdict, None)?;
             }
-            (Some(Command::Repl), ..) => std::process::exit(morph::repl::run()?),
+            (Some(Command::Repl(typing)), ..) => {
+                std::process::exit(morph::repl::run(typing.mode())?)
+            }
             (Some(Command::Bench(bench)), ..) => bench.run()?,
             (Some(Command::Config(config)), ..) => config.run()?,
             (None, Some(file), Some(Form::Cpp)) if self.lib => {
@@ -192,6 +225,7 @@ impl Flags {
     fn start(&self) -> Compilation {
         let mut compilation = Compilation::new(Options {
             infer: !self.no_infer,
+            type_mode: self.typing.mode(),
             check_leaks: self.check_leaks,
             keep_symbols: self.keep_symbols,
         });
@@ -279,6 +313,7 @@ impl Bench {
         let settings = bench::Settings {
             compiler,
             peers: self.peers,
+            backends: self.backends,
             runs: self.runs.get(),
             timeout_seconds: self.timeout.get(),
             arguments: self.arguments,

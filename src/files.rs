@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use morph_frontend::{Files, Resolved, Style};
+use morph_frontend::{Files, Resolved, Style, TypeMode};
 
 use crate::Error;
 use crate::cache::Fingerprint;
@@ -21,6 +21,7 @@ pub struct Inputs {
     paths: RefCell<Vec<PathBuf>>,
     answers: RefCell<Fingerprint>,
     resolver: Resolver,
+    type_mode: TypeMode,
     /// Texts that stand in for files, by absolute path.
     texts: HashMap<PathBuf, String>,
     /// Specifiers that mean the same from every file.
@@ -28,6 +29,10 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    pub(crate) fn with_mode(type_mode: TypeMode) -> Self {
+        Self { type_mode, ..Self::default() }
+    }
+
     /// Makes a file seem to exist, with this text.
     pub(crate) fn add_text(&mut self, path: &Path, text: String) {
         self.texts.insert(absolute(path), text);
@@ -87,6 +92,10 @@ impl Files for Inputs {
     fn entry_is_script(&self) -> bool {
         ("script", self.entry_is_script).hash(&mut *self.answers.borrow_mut());
         self.entry_is_script
+    }
+
+    fn type_mode(&self) -> TypeMode {
+        self.type_mode
     }
 
     fn has_legacy_decorators(&self, path: &Path) -> bool {

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use morph_frontend::exports::{Exports, read_exports};
-use morph_frontend::{Diagnostic, Files, Resolved};
+use morph_frontend::{Diagnostic, Files, Refusal, Resolved, TypeMode};
 use morph_mir::{Aim, Module};
 use morph_nir::facts::Facts;
 use morph_nir::{BodySource, Program};
@@ -35,6 +35,7 @@ pub enum Product {
 pub struct Options {
     /// Whether to use whole-program facts.
     pub infer: bool,
+    pub type_mode: TypeMode,
     /// Whether the program, as it ends, exits with 97 if it has leaked.
     pub check_leaks: bool,
     pub keep_symbols: bool,
@@ -57,7 +58,7 @@ impl Compilation {
         Self {
             options,
             style: cpp::Style::default(),
-            inputs: Inputs::default(),
+            inputs: Inputs::with_mode(options.type_mode),
             timings: Timings::start(),
             warnings: String::new(),
         }
@@ -205,7 +206,15 @@ impl Stages<'_> {
         let clones_small_functions = aim != Aim::LegibleSource;
         let options = morph_nir::Options { infer: self.options.infer, clones_small_functions };
         let facts = morph_nir::analyze(&mut self.program, self.source, self.registry, options);
-        self.end_phase("analysis", facts)
+        let facts = self.end_phase("analysis", facts)?;
+        if self.options.type_mode == TypeMode::Strict {
+            let diagnostics = morph_frontend::contradictions(&self.program, &facts);
+            if !diagnostics.is_empty() {
+                let files = self.program.files.iter().map(|(_, file)| file.clone()).collect();
+                return Err(Error::Refused(Refusal { files, diagnostics }));
+            }
+        }
+        Ok(facts)
     }
 
     fn optimized(&mut self, aim: Aim) -> Result<Module, Error> {

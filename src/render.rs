@@ -8,12 +8,17 @@ use crate::Error;
 
 pub fn render(error: &Error, coloured: bool) -> String {
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
-    let (code, title, detail, hint) = match error {
-        Error::Refused(refusal) => {
-            let groups = refusal.diagnostics.iter().map(|each| excerpt(each, &refusal.files));
-            let texts: Vec<String> = groups.map(|group| renderer.render(&[group]) + "\n").collect();
-            return texts.join("\n");
-        }
+    let Error::Refused(refusal) = error else {
+        return renderer.render(&[excerpt(&wording(error), &[])]) + "\n";
+    };
+    let groups = refusal.diagnostics.iter().map(|each| excerpt(each, &refusal.files));
+    groups.map(|group| renderer.render(&[group]) + "\n").collect::<Vec<_>>().join("\n")
+}
+
+/// For a refusal, only its first reason.
+pub(crate) fn wording(error: &Error) -> Diagnostic {
+    let (code, title, label, hint) = match error {
+        Error::Refused(refusal) => return refusal.diagnostics[0].clone(),
         Error::OutputIsInput(path) => (
             "E0801",
             format!("the output `{}` is one of the program's sources", path.display()),
@@ -96,9 +101,7 @@ pub fn render(error: &Error, coloured: bool) -> String {
             "this is a bug in Morph: please report it with the program; `--no-infer` may avoid it",
         ),
     };
-    let group = Group::with_title(Level::ERROR.primary_title(title).id(code));
-    let group = with_remark(with_remark(group, Level::NOTE, &detail), Level::HELP, hint);
-    renderer.render(&[group]) + "\n"
+    Diagnostic { code, title, span: None, label, hint: hint.to_owned(), is_warning: false }
 }
 
 pub(crate) fn warnings(warnings: &[Diagnostic], program: &Program) -> String {

@@ -82,8 +82,12 @@ fn finish(command: &mut Command, expected: i32) -> Printed {
     Printed { stdout, stderr }
 }
 
+/// Those that need no C++ compiler. `tests/cpp.rs` has the others.
 fn backends() -> impl Iterator<Item = &'static str> {
-    Backend::value_variants().iter().map(|backend| backend.name())
+    Backend::value_variants()
+        .iter()
+        .filter(|backend| !backend.is_cpp())
+        .map(|backend| backend.name())
 }
 
 #[track_caller]

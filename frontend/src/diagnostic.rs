@@ -58,6 +58,8 @@ pub(crate) enum Problem {
     MissingApi(String),
     /// With the reason.
     UntypedExport(String),
+    /// With the annotation.
+    Contradiction(String),
     /// A fault in a package's source or manifest.
     Package(String),
     Internal(String),
@@ -169,6 +171,12 @@ impl Problem {
                 &format!("`{name}` is not available in Morph"),
                 "Node has it, and no package supplies it",
                 "do without it, or write the part that you need yourself",
+            ),
+            Self::Contradiction(annotation) => say(
+                "E0402",
+                "this value contradicts its annotation",
+                &format!("it is never a `{annotation}`"),
+                "correct the value or the annotation; without `--type strict`, the program runs as in Node",
             ),
             Self::UntypedExport(reason) => say(
                 "E0401",

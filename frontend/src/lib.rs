@@ -3,6 +3,7 @@
 //! `modules` loads and links the files, `bindings` decides where each variable lives, and `lower`
 //! builds the bodies. `packages` turns the packages' declarations into static objects on demand.
 
+mod annotations;
 mod bindings;
 mod builder;
 mod constants;
@@ -23,7 +24,9 @@ use morph_nir::{BodySource, Program, SourceFile};
 use morph_sdk::Registry;
 use oxc_allocator::Allocator;
 
+pub use annotations::TypeMode;
 pub use diagnostic::Diagnostic;
+pub use lower::contradictions;
 use modules::Graph;
 use packages::Packages;
 pub use session::{Lowered, Session, Source, is_unfinished};
@@ -40,6 +43,10 @@ pub trait Files {
     /// Whether the entry is a global script, whatever its name says.
     fn entry_is_script(&self) -> bool {
         false
+    }
+    /// What the annotations in the user's own files mean.
+    fn type_mode(&self) -> TypeMode {
+        TypeMode::Infer
     }
     /// Whether its tsconfig.json asks for the decorators that preceded the standard.
     fn has_legacy_decorators(&self, _path: &Path) -> bool {

@@ -140,7 +140,11 @@ impl Session {
     }
 
     /// Parses a file of the program again, as a module whose top-level names outlast it.
-    fn as_input(&mut self, main: &Module) -> Result<Module<'static>, Refusal> {
+    fn as_input(
+        &mut self,
+        main: &Module,
+        mode: crate::TypeMode,
+    ) -> Result<Module<'static>, Refusal> {
         let (file, language) = (main.file, main.syntax.source_type);
         let source = self.program.files[file].clone();
         let parsed = parse(self.allocator, &mut self.program, source.path, &source.text, language);
@@ -149,7 +153,7 @@ impl Session {
         scan(&mut parsed);
         parsed.interface.export_top_level(&parsed.scoping, self.allocator);
         // Earlier inputs may call its functions at any time, as a cycle of imports might.
-        let module = Module::of_program(parsed, &mut self.program.keys, true);
+        let module = Module::of_program(parsed, &mut self.program.keys, true, Some(mode));
         Ok(Module { is_exposed_early: false, origin: main.origin.clone(), ..module })
     }
 
@@ -178,7 +182,7 @@ impl Session {
         let main = graph.module(graph.entry.expect("an entry without faults is loaded"));
         let imported = graph.modules.iter().filter(|module| module.file != main.file);
         let paths: Vec<_> = imported.map(|it| (it.file, it.origin.path.clone())).collect();
-        graph.replace(self.as_input(&main)?);
+        graph.replace(self.as_input(&main, files.type_mode())?);
         let earlier = |(file, path): &(_, PathBuf)| Some((*file, self.modules.get(path)?.clone()));
         let input = Input::new(main.file, &mut self.variables, paths.iter().filter_map(earlier));
         let (additions, faults) =
@@ -211,7 +215,7 @@ impl Session {
     pub fn lower_operation(&mut self, name: &'static str, path: &[&str]) -> Result<(), Refusal> {
         let blank = parse(self.allocator, &mut self.program, TYPED.into(), "", SourceType::ts());
         let blank = blank.map_err(|faults| self.refusal(faults))?;
-        let blank = Rc::new(Module::of_program(blank, &mut self.program.keys, false));
+        let blank = Rc::new(Module::of_program(blank, &mut self.program.keys, false, None));
         let input = Input::new(blank.file, &mut self.variables, std::iter::empty());
         let (program, packages) = (&mut self.program, &mut self.packages);
         let faults = lower::operation_call(program, packages, blank, input, name, path);

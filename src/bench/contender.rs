@@ -38,7 +38,11 @@ pub struct Contender {
 
 impl Contender {
     /// The peers, then Morph's backends.
-    pub fn find_all(compiler: &Path, wanted: &[Peer]) -> Result<Vec<Self>, Error> {
+    pub fn find_all(
+        compiler: &Path,
+        wanted: &[Peer],
+        backends: &[Backend],
+    ) -> Result<Vec<Self>, Error> {
         let mut found = Vec::new();
         for &peer in Peer::value_variants() {
             if !wanted.is_empty() && !wanted.contains(&peer) {
@@ -50,7 +54,12 @@ impl Contender {
                 Err(_) => return Err(Error::PeerMissing(peer.name())),
             }
         }
-        for backend in Backend::value_variants() {
+        let has_compiler = which::which(&crate::cpp::command_line()[0]).is_ok();
+        let is_wanted = |backend: &&Backend| match backends {
+            [] => has_compiler || !backend.is_cpp(),
+            chosen => chosen.contains(backend),
+        };
+        for backend in Backend::value_variants().iter().filter(is_wanted) {
             found.push(Self { kind: Kind::Backend(backend.name()), tool: compiler.into() });
         }
         Ok(found)

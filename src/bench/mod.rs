@@ -23,6 +23,8 @@ pub struct Settings {
     pub compiler: PathBuf,
     /// If empty, all that are installed.
     pub peers: Vec<Peer>,
+    /// Empty for all that can build here.
+    pub backends: Vec<crate::Backend>,
     pub runs: u32,
     pub timeout_seconds: u32,
     pub arguments: Vec<OsString>,
@@ -34,7 +36,7 @@ pub fn run(
     settings: &Settings,
     announce: impl Fn(&Path),
 ) -> Result<Report, Error> {
-    let contenders = Contender::find_all(&settings.compiler, &settings.peers)?;
+    let contenders = Contender::find_all(&settings.compiler, &settings.peers, &settings.backends)?;
     let meter = Meter::new(settings.timeout_seconds)?;
     let mut rows = Vec::new();
     for file in files {

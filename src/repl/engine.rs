@@ -15,7 +15,7 @@ use morph_sdk::Registry;
 
 use super::routines::Routines;
 use crate::runtime::Runtime;
-use crate::{Error, Inputs};
+use crate::{Error, Inputs, TypeMode};
 
 /// A loaded piece's `main`. What it throws is left pending in the runtime.
 pub type Code = extern "C" fn();
@@ -34,6 +34,7 @@ pub struct Engine {
     addresses: HashMap<Shared, usize>,
     objects: HashMap<usize, StaticId>,
     has_started: bool,
+    type_mode: TypeMode,
 }
 
 thread_local! {
@@ -42,7 +43,7 @@ thread_local! {
 }
 
 /// Only once in a process. The session's code must run on this thread.
-pub fn start() -> Result<Routines, Error> {
+pub fn start(type_mode: TypeMode) -> Result<Routines, Error> {
     let registry = &*Box::leak(Box::new(Registry::built_in().map_err(Error::Package)?));
     let session = Session::new(registry).map_err(Error::Refused)?;
     let runtime = Runtime::load()?;
@@ -57,6 +58,7 @@ pub fn start() -> Result<Routines, Error> {
         addresses,
         objects,
         has_started,
+        type_mode,
     }));
     Ok(routines)
 }
@@ -124,7 +126,7 @@ impl Engine {
     }
 
     fn lower_input(&mut self, source: Source) -> Result<Lowered, Error> {
-        self.session.lower_input(source, &Inputs::default()).map_err(Error::Refused)
+        self.session.lower_input(source, &Inputs::with_mode(self.type_mode)).map_err(Error::Refused)
     }
 
     /// Gives a package's function its real entry, and says whether that worked.

@@ -74,9 +74,9 @@ fn report(error: &Error) {
 }
 
 /// Gives the exit status. Call it once, on a thread with a stack of [`crate::STACK_SIZE`].
-pub fn run() -> Result<i32, Error> {
+pub fn run(type_mode: crate::TypeMode) -> Result<i32, Error> {
     let is_terminal = io::stdin().is_terminal();
-    let routines = engine::start()?;
+    let routines = engine::start(type_mode)?;
     let operation = |name| engine::with(|engine| engine.compile_operation(name, &[]));
     let (advance, abandon) = (operation("repl_advance")?, operation("repl_abandon")?);
     let mut repl = Repl { routines, advance, abandon, is_terminal, due: None };

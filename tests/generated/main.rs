@@ -27,6 +27,15 @@ fn seeds() -> Range<u64> {
     text.split_once("..").and_then(parse).expect("MORPH_SEEDS must be a range, such as 100..200")
 }
 
+/// C++ is slow to compile, so it must be asked for.
+fn backends() -> Vec<String> {
+    let direct = Backend::value_variants().iter().filter(|backend| !backend.is_cpp());
+    match env::var("MORPH_BACKENDS") {
+        Ok(names) => names.split(',').map(str::to_owned).collect(),
+        Err(_) => direct.map(|backend| backend.name().to_owned()).collect(),
+    }
+}
+
 fn main() -> ExitCode {
     let shared = Arc::new((Grammar::load(), Meter::new(TIMEOUT_SECONDS).unwrap()));
     let trial = |seed| {
@@ -50,8 +59,8 @@ fn compare_outputs(source: &Path, meter: &Meter) -> Result<(), Failed> {
         Some(oracle) => output_of(meter, Command::new(oracle).arg(source))?,
         None => build_and_run(meter, source, &["--backend", "cranelift", "--no-infer"])?,
     };
-    for backend in Backend::value_variants().iter().map(|backend| backend.name()) {
-        let actual = build_and_run(meter, source, &["--backend", backend])?;
+    for backend in backends() {
+        let actual = build_and_run(meter, source, &["--backend", &backend])?;
         if let Some(difference) = compare::first_difference(&expected, &actual, None) {
             return Err(format!("on {backend}, its output differs at {difference}").into());
         }

@@ -305,6 +305,9 @@ impl<'a> Reader<'a, '_> {
             (None, "Promise", [value]) => {
                 Ok(Shape::Promise(self.shape(file, context, value)?.into()))
             }
+            (None, name, []) if crate::annotations::native_named(name).is_some() => {
+                Ok(Shape::Number)
+            }
             (None, "Readonly", [inner]) => self.shape(file, context, inner),
             (None, name, _) => TYPED_ARRAYS
                 .iter()

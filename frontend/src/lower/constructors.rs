@@ -221,8 +221,11 @@ impl<'a> Lowerer<'a, '_> {
             None => Name::Computed(self.read_hidden(field.span, Role::FieldKey)),
         };
         let value = match field.value {
-            Some(value) => self.named(value, name),
-            None => self.undefined(),
+            Some(value) => {
+                let value = self.named(value, name);
+                self.conform(value, self.demand_at(field.span))
+            }
+            None => self.unset(self.demand_at(field.span)),
         };
         let storage = self.module.bindings.storage_keys.get(&field.span);
         (storage.map_or(name, |&key| Name::Known(key)), value)

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use super::control::Control;
+use crate::annotations::Demand;
 use crate::bindings::BindingId;
 use crate::builder::{Builder, Variable};
 use crate::diagnostic::Problem;
@@ -58,6 +59,9 @@ pub struct Frame<'a> {
     pub captures: Vec<Captured>,
     pub controls: Vec<Control<'a>>,
     pub completion: Completion,
+    pub result_demand: Option<Rc<Demand<'a>>>,
+    /// By the key of a target that is an annotated field.
+    pub field_demands: FxHashMap<ValueId, Rc<Demand<'a>>>,
     /// The constructor that `super(...)` belongs to.
     pub constructor: Option<FunctionSyntax<'a>>,
     /// Whether the code being lowered runs at most once.
@@ -78,6 +82,8 @@ impl Frame<'_> {
             captures: Vec::new(),
             controls: Vec::new(),
             completion: Completion::Plain,
+            result_demand: None,
+            field_demands: FxHashMap::default(),
             constructor: None,
             is_once: false,
             chain_exit: None,

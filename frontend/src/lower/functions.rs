@@ -176,12 +176,18 @@ impl<'a> Lowerer<'a, '_> {
 
     /// The function's own code, to its last return.
     pub(super) fn code(&mut self, syntax: FunctionSyntax<'a>) {
+        // The annotation of a coroutine is that of its promise or its iterator.
+        self.frame.result_demand =
+            self.demand_at(syntax.span).filter(|_| !syntax.is_async && !syntax.is_generator);
         let result = match syntax.code {
             Code::Block(body) => {
                 self.block(body.span, &body.statements);
-                None
+                self.missing_result()
             }
-            Code::Expression(value) => Some(self.expression(value)),
+            Code::Expression(value) => {
+                let value = self.expression(value);
+                Some(self.conform(value, self.frame.result_demand.clone()))
+            }
             Code::Implied => None,
         };
         self.complete(result);

@@ -10,6 +10,7 @@ mod control;
 mod coroutines;
 mod decorators;
 mod deferred;
+mod demands;
 mod disposal;
 mod expressions;
 mod frame;
@@ -47,6 +48,7 @@ use crate::function_syntax::FunctionSyntax;
 use crate::modules::{Graph, Module};
 use crate::packages::{Evaluator, Packages};
 pub use deferred::Part;
+pub use demands::contradictions;
 use frame::Frame;
 pub use session::{Additions, Input, Variables, input, operation_call};
 pub use top_level::modules;
@@ -61,6 +63,7 @@ struct Lowerer<'a, 's> {
     /// What new operations are attributed to.
     span: oxc_span::Span,
     globals: FxHashMap<(FileId, BindingId), GlobalId>,
+    annotated_classes: FxHashMap<(FileId, BindingId), GlobalId>,
     /// The modules whose namespace objects are used as values.
     namespaces: Vec<(Rc<Module<'a>>, GlobalId)>,
     parts: FxHashMap<(FileId, Part<'a>), GlobalId>,
@@ -103,6 +106,7 @@ impl<'a, 's> Lowerer<'a, 's> {
             frame: Frame::new(Span::default()),
             span: oxc_span::Span::default(),
             globals: FxHashMap::default(),
+            annotated_classes: FxHashMap::default(),
             namespaces: Vec::new(),
             parts: FxHashMap::default(),
             unmade_parts: Vec::new(),

@@ -170,6 +170,12 @@ impl<'a> Lowerer<'a, '_> {
 
     fn declare(&mut self, name: &BindingIdentifier, value: ValueId) {
         let binding = BindingId::of(name);
+        let value = self.conform(value, self.demand_of(binding));
+        self.bind(name, value);
+    }
+
+    pub(super) fn bind(&mut self, name: &BindingIdentifier, value: ValueId) {
+        let binding = BindingId::of(name);
         match self.frame.exporting {
             Some(namespace) if self.module.bindings[binding].kind == Kind::Absent => {
                 let key = self.string(&name.name);

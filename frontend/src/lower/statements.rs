@@ -89,6 +89,8 @@ impl<'a> Lowerer<'a, '_> {
             }
             Statement::ReturnStatement(statement) => {
                 let mut value = statement.argument.as_ref().map(|value| self.expression(value));
+                value = value.map(|value| self.conform(value, self.frame.result_demand.clone()));
+                value = value.or_else(|| self.missing_result());
                 if let Completion::Generator { is_async: true } = self.frame.completion {
                     value = value.map(|value| self.await_value(value));
                 }
@@ -162,8 +164,8 @@ impl<'a> Lowerer<'a, '_> {
                     // A `var` that exists already keeps its value.
                     let exists = variables.kind.is_var() && binding.is_preallocated;
                     if binding.kind != Kind::Absent && !exists {
-                        let value = this.undefined();
-                        this.destructure(pattern, value);
+                        let value = this.unset(this.demand_of(BindingId::of(name)));
+                        this.bind(name, value);
                     }
                 }
             });

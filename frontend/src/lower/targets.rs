@@ -123,7 +123,15 @@ impl<'a> Lowerer<'a, '_> {
         }
         let member = asserted.and_then(Expression::as_member_expression);
         match member.or(target.as_member_expression()) {
-            Some(member) => self.member_target(member),
+            Some(member) => {
+                let found = self.member_target(member);
+                if let (Target::Property { key, .. }, Some(demand)) =
+                    (found, self.demand_at(member.span()))
+                {
+                    self.frame.field_demands.insert(key, demand);
+                }
+                found
+            }
             None => {
                 let object = self.unsupported(Unsupported::NonStandard, target.span());
                 Target::Property { object, key: object }
@@ -207,6 +215,7 @@ impl<'a> Lowerer<'a, '_> {
                 self.operation("assign_prototype", &[object, value]);
             }
             Target::Property { object, key } => {
+                let value = self.conform(value, self.frame.field_demands.get(&key).cloned());
                 self.change_property(object, key, |this| {
                     this.set(object, key, value);
                     this.boolean(true)

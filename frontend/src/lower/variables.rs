@@ -130,6 +130,7 @@ impl<'a> Lowerer<'a, '_> {
     /// Runs the binding's declaration.
     pub(super) fn initialize(&mut self, id: BindingId, value: ValueId) {
         self.name_value(value, id);
+        self.note_class(id, value);
         let binding = &self.module.bindings[id];
         if binding.storage == Storage::Cell && !binding.is_preallocated {
             let cell = self.emit(Op::NewCell, &[value]);
@@ -215,6 +216,7 @@ impl<'a> Lowerer<'a, '_> {
         if self.module.bindings[id].is_own_name && self.is_sloppy() {
             return;
         }
+        let value = self.conform(value, self.demand_of(id));
         if self.module.bindings[id].kind == Kind::Const {
             self.throw_type_error("Assignment to constant variable.");
         } else if let Some(name) = self.shared_name(&self.module, id) {

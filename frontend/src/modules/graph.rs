@@ -91,7 +91,9 @@ impl<'a> Graph<'a> {
         let exposed = graph.exposed_early();
         for Loaded { parsed, origin, .. } in finished {
             let is_exposed = origin.format == Format::Module && exposed.contains(&parsed.file);
-            let module = Module::of_program(parsed, &mut program.keys, is_exposed);
+            let mode =
+                if origin.is_dependency() { crate::TypeMode::Infer } else { files.type_mode() };
+            let module = Module::of_program(parsed, &mut program.keys, is_exposed, Some(mode));
             graph.modules.push(Rc::new(Module { origin, ..module }));
         }
         graph

@@ -63,7 +63,14 @@ impl<'a> Loader<'a, '_> {
         if let Some(&file) = self.seen.get(&path) {
             return file;
         }
-        let parsed = read_module(self.files, self.allocator, self.program, &path, shown.display().to_string(), mention);
+        let parsed = read_module(
+            self.files,
+            self.allocator,
+            self.program,
+            &path,
+            shown.display().to_string(),
+            mention,
+        );
         self.seen.insert(path.clone(), parsed.as_ref().ok().map(|parsed| parsed.file));
         let mut parsed = parsed.map_err(|found| self.diagnostics.extend(found)).ok()?;
         scan(&mut parsed);
@@ -128,35 +135,35 @@ pub fn read_module<'a>(
     files: &dyn Files,
     allocator: &'a Allocator,
     program: &mut Program,
-        path: &Path,
-        shown: String,
-        mention: Option<Span>,
-    ) -> Result<Parsed<'a>, Vec<Diagnostic>> {
-        let refuse = |problem: Problem| vec![problem.with_span(mention)];
-        let bytes = files.read(path).map_err(|error| {
-            refuse(Problem::Unreadable { path: shown.clone(), reason: error.to_string() })
-        })?;
-        let language = language(path);
-        if language.is_none() && !is_json(path) {
-            return Err(refuse(Problem::NotSource { path: shown }));
-        }
-        let text = str::from_utf8(&bytes).map_err(|error| {
-            let text = String::from_utf8_lossy(&bytes).into();
-            let file = program.files.alloc(SourceFile { path: shown.clone(), text });
-            let position = oxc_span::Span::empty(error.valid_up_to() as u32);
-            vec![Problem::NotUtf8 { path: shown.clone() }.at(file, position)]
-        })?;
-        let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
-        let Some(language) = language else {
-            return parse_json(allocator, program, shown, text);
-        };
-        let language = if mention.is_none() && files.entry_is_script() {
-            language.with_script(true)
-        } else {
-            language.with_module(true).with_commonjs(!files.is_declared_module(path))
-        };
-        parse(allocator, program, shown, text, language)
+    path: &Path,
+    shown: String,
+    mention: Option<Span>,
+) -> Result<Parsed<'a>, Vec<Diagnostic>> {
+    let refuse = |problem: Problem| vec![problem.with_span(mention)];
+    let bytes = files.read(path).map_err(|error| {
+        refuse(Problem::Unreadable { path: shown.clone(), reason: error.to_string() })
+    })?;
+    let language = language(path);
+    if language.is_none() && !is_json(path) {
+        return Err(refuse(Problem::NotSource { path: shown }));
     }
+    let text = str::from_utf8(&bytes).map_err(|error| {
+        let text = String::from_utf8_lossy(&bytes).into();
+        let file = program.files.alloc(SourceFile { path: shown.clone(), text });
+        let position = oxc_span::Span::empty(error.valid_up_to() as u32);
+        vec![Problem::NotUtf8 { path: shown.clone() }.at(file, position)]
+    })?;
+    let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+    let Some(language) = language else {
+        return parse_json(allocator, program, shown, text);
+    };
+    let language = if mention.is_none() && files.entry_is_script() {
+        language.with_script(true)
+    } else {
+        language.with_module(true).with_commonjs(!files.is_declared_module(path))
+    };
+    parse(allocator, program, shown, text, language)
+}
 
 fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "json")

@@ -24,6 +24,7 @@ pub use records::declaration_in;
 pub use scan::{GLOBAL_OBJECT_NAMES, scan};
 pub use tags::{Documentation, Tags};
 
+use crate::annotations::{Annotations, TypeMode};
 use crate::bindings::Bindings;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,6 +57,7 @@ pub struct Module<'a> {
     pub syntax: &'a oxc_ast::ast::Program<'a>,
     pub interface: Interface<'a>,
     pub bindings: Bindings<'a>,
+    pub annotations: Annotations<'a>,
     /// Present if the module belongs to a package.
     pub documentation: Option<Documentation<'a>>,
     /// Whether an import cycle lets other modules use its exports before it has run.
@@ -63,16 +65,32 @@ pub struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
-    pub fn of_program(parsed: Parsed<'a>, keys: &mut Keys, is_exposed_early: bool) -> Self {
+    /// Without a mode, its annotations mean nothing.
+    pub fn of_program(
+        parsed: Parsed<'a>,
+        keys: &mut Keys,
+        is_exposed_early: bool,
+        mode: Option<TypeMode>,
+    ) -> Self {
+        let annotations = mode.map(|mode| Annotations::of(&parsed, mode)).unwrap_or_default();
         let bindings = Bindings::of(&parsed, keys, is_exposed_early);
         let Parsed { file, syntax, interface, .. } = parsed;
         let origin = Origin::default();
-        Self { origin, file, syntax, interface, bindings, documentation: None, is_exposed_early }
+        Self {
+            origin,
+            file,
+            syntax,
+            interface,
+            bindings,
+            annotations,
+            documentation: None,
+            is_exposed_early,
+        }
     }
 
     pub fn of_package(parsed: Parsed<'a>, keys: &mut Keys) -> Self {
         let documentation = Some(Documentation::of(parsed.syntax));
-        Self { documentation, ..Self::of_program(parsed, keys, false) }
+        Self { documentation, ..Self::of_program(parsed, keys, false, None) }
     }
 
     pub fn is_built_in(&self) -> bool {

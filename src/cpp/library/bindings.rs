@@ -42,11 +42,6 @@ impl<'a> Bindings<'a> {
         Self { exports, namespace, indent, records, classes, types, members }
     }
 
-    /// The name of an exported function.
-    pub fn function_name(&self, position: usize) -> &str {
-        &self.members[position + 1]
-    }
-
     /// `scope` goes before the library's own types.
     pub fn spell(&self, shape: &Shape, scope: &str) -> String {
         match shape {
@@ -79,6 +74,14 @@ impl<'a> Bindings<'a> {
         }
     }
 
+    /// For an exported function, which may write to a typed array.
+    pub fn parameter_type(&self, shape: &Shape, scope: &str) -> String {
+        match shape {
+            Shape::TypedArray(kind) => format!("std::span<{}>", TYPED_ARRAYS[*kind].1),
+            other => self.passed(other, scope),
+        }
+    }
+
     fn names(&self, named: &[Named]) -> Vec<String> {
         let mut namer = self.types.clone();
         namer.reserve("held_");
@@ -89,10 +92,7 @@ impl<'a> Bindings<'a> {
         let all = &member.signature.parameters;
         let mut list = Vec::new();
         for (position, (parameter, name)) in all.iter().zip(self.names(all)).enumerate() {
-            let ty = match parameter.shape {
-                Shape::TypedArray(kind) => format!("std::span<{}>", TYPED_ARRAYS[kind].1),
-                ref other => self.passed(other, ""),
-            };
+            let ty = self.parameter_type(&parameter.shape, "");
             let default = if has_defaults && all[position..].iter().all(|it| it.is_optional) {
                 " = {}"
             } else {
@@ -199,7 +199,7 @@ impl<'a> Bindings<'a> {
         out.finish()
     }
 
-    /// The functions of a struct's codec are templates, so that one that cannot be used need not compile.
+    /// A struct's are templates, so that they may name codecs that come later, or that do not exist.
     fn codecs(&self, out: &mut Writer) {
         let scope = format!("::{}::", self.namespace);
         for name in &self.classes {
