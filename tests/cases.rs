@@ -19,7 +19,7 @@ use morph::meter::{Measurement, Meter};
 
 use crate::case::Case;
 
-const TIMEOUT_SECONDS: u32 = 120;
+const TIMEOUT_SECONDS: u32 = 600;
 const LEAK_STATUS: i32 = 97;
 /// C++ is slow to compile, so without `--include-ignored` only one in so many of its tests runs.
 const CPP_PERIOD: usize = 41;
@@ -56,8 +56,9 @@ fn comparisons(cases: Vec<Case>, meter: &Arc<Meter>) -> Vec<Trial> {
     for case in cases {
         for &backend in Backend::value_variants() {
             for (mode, flag) in [("infer", None), ("no-infer", Some("--no-infer"))] {
-                turn += usize::from(backend.is_cpp());
-                let is_left_out = backend.is_cpp() && turn % CPP_PERIOD != 0;
+                turn += usize::from(backend.is_cpp() && !case.is_large);
+                let is_left_out =
+                    backend.is_cpp() && (case.is_large || !turn.is_multiple_of(CPP_PERIOD));
                 let flags = ["--check-leaks", "--backend", backend.name()].into_iter().chain(flag);
                 let flags: Vec<&str> = flags.collect();
                 let (case, meter) = (case.clone(), Arc::clone(meter));

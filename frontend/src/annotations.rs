@@ -65,6 +65,8 @@ pub struct Annotations<'a> {
     pub places: FxHashMap<Span, Rc<Demand<'a>>>,
     /// The classes that some annotation names.
     pub classes: FxHashSet<BindingId>,
+    /// The classes whose definitions run code, which may make instances before the class has a name.
+    pub eager_classes: FxHashSet<BindingId>,
 }
 
 struct Collector<'a, 's> {
@@ -257,6 +259,12 @@ impl<'a> Visit<'a> for Collector<'a, '_> {
     }
 
     fn visit_class(&mut self, it: &Class<'a>) {
+        let runs_code = |element: &ClassElement| {
+            element.is_static_block() || (element.r#static() && element.is_property())
+        };
+        if !it.decorators.is_empty() || it.body.body.iter().any(runs_code) {
+            self.found.eager_classes.extend(it.id.as_ref().map(BindingId::of));
+        }
         let outer = std::mem::take(&mut self.fields);
         it.body.body.iter().for_each(|element| self.add_fields(element));
         self.with_this(None, |this| walk::walk_class(this, it));

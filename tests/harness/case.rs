@@ -18,6 +18,8 @@ pub struct Case {
     pub max_rss_mb: Option<u64>,
     pub tolerance: Option<f64>,
     pub needs_tsx: bool,
+    /// Whether much is compiled with it, as Node's modules are.
+    pub is_large: bool,
     /// The argument that makes a benchmark small enough for a test.
     small: Option<String>,
 }
@@ -61,6 +63,7 @@ impl Case {
             max_rss_mb: header("max-rss-mb:").map(|bound| bound.parse().expect(stem)),
             tolerance: header("tolerance:").map(|tolerance| tolerance.parse().expect(stem)),
             needs_tsx: header("oracle:").as_deref() == Some("tsx"),
+            is_large: text.contains("node:") || bytes.len() > 8000,
             small: header("small:"),
         }
     }

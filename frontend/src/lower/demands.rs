@@ -54,15 +54,15 @@ impl<'a> Lowerer<'a, '_> {
         let holds = match first {
             Allowed::Test(test) => self.test(test, value),
             Allowed::Instance(class) => {
+                let is_eager = self.module.annotations.eager_classes.contains(&class);
                 let global = self.class_global(class);
                 let class = self.emit(Op::LoadGlobal(global), &[]);
                 let is_object = self.test(Test::IsObject, value);
-                // Its static initialisers may make instances before it has a name.
                 let is_instance = |this: &mut Self| {
                     let is_early = this.test(Test::IsUndefined, class);
                     this.select(
                         is_early,
-                        |this| this.boolean(true),
+                        |this| this.boolean(is_eager),
                         |this| this.binary(BinaryOp::InstanceOf, value, class),
                     )
                 };

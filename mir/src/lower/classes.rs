@@ -222,7 +222,9 @@ impl Lowering<'_> {
             (Some(_), _) if facts.is(SiteFlags::STATIC) => {
                 capitalized(&self.function_name(site)) + "Statics"
             }
-            (Some(_), _) => capitalized(&self.function_name(site)) + "Closure",
+            (Some(_), _) => {
+                capitalized(self.function_name(site).trim_end_matches("_lambda")) + "Closure"
+            }
             _ if facts.kind == Kind::Record => "Variable".into(),
             _ if facts.is(SiteFlags::PROTOTYPE) => {
                 self.class_name(site).unwrap_or_default() + "Prototype"
@@ -419,7 +421,8 @@ impl Lowering<'_> {
         let receiver = position.map(|position| signature.inputs[position].1);
         let receiver = receiver.filter(|ty| !ty.may_be(Kinds::NULLISH));
         let receiver = receiver.map(|ty| self.class_in(ty, crate::build::WORD));
-        let is_class = self.program.functions[source.function].flags.contains(FunctionFlags::CLASS);
+        let new_target = self.facts.cell(source.new_target);
+        let is_class = new_target.may_be_object() && !new_target.may_be(Kinds::UNDEFINED);
         let is_own =
             |layout: LayoutId| self.module.description.layouts[layout].origin == Origin::Program;
         let membership = match (receiver.zip(position), result, homes.first()) {
@@ -442,7 +445,7 @@ impl Lowering<'_> {
         let function = &mut self.module.functions[id];
         function.about = About { origin, membership, result, ..About::default() };
         function.name = match membership {
-            _ if !is_class || self.facts.cell(source.new_target).may_be(Kinds::UNDEFINED) => name,
+            _ if !is_class => name,
             Membership::None => format!("create_{name}"),
             _ => "create".into(),
         };

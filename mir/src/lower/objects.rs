@@ -48,7 +48,9 @@ impl FunctionLowering<'_, '_> {
 
     pub fn load_slot(&mut self, base: ValueId, access: SlotAccess, ty: facts::Type) -> Operand {
         let rep = Rep::of_slot(self.facts, access.slot, ty);
-        Operand { id: self.build.load(access.place(), &[base], rep.machine()), rep, ty }
+        let id = self.build.load(access.place(), &[base], rep.machine());
+        self.classify(id, ty);
+        Operand { id, rep, ty }
     }
 
     /// Stores a dynamic word over one of type `old`, or over nothing.

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::call_graph::CallGraph;
 use super::inline::clear_unreached;
+use crate::build::WORD;
 use crate::{Class, Function, FunctionId, Inst, Membership, Module, Op, Origin, Type};
 
 #[derive(PartialEq, Eq, Hash)]
@@ -29,13 +30,18 @@ fn spelling(id: FunctionId, function: &Function) -> Vec<Token> {
         order.iter().flat_map(|&block| body[block].definitions()).zip(0..).collect();
     let used = |value: &ValueId| Token::Use(values[value]);
     let name = function.name.clone();
+    let returns = if function.returns.is_counted() { WORD } else { function.returns };
     let mut tokens =
-        vec![Token::Heading(name, about.origin, about.membership, function.returns, about.result)];
+        vec![Token::Heading(name, about.origin, about.membership, returns, about.result)];
     for &block in &order {
         for value in body[block].definitions() {
             let mut inst = body[value].inst;
             if inst.op == Op::Call(id) {
                 inst.op = Op::Call(FunctionId(u32::MAX));
+            }
+            // Handles do not tell the kinds of counted word apart.
+            if inst.ty.is_counted() {
+                inst.ty = WORD;
             }
             let name = body[value].name.clone().filter(|_| matches!(inst.op, Op::Constant(_)));
             tokens.push(Token::Value(inst, name));

@@ -431,6 +431,13 @@ impl Printer<'_> {
                     _ if side.ty == ty && !side.is_slot && !side.text.starts_with("std::move") => {
                         side
                     }
+                    Ty::Borrowed(_) if side.ty == ty => side,
+                    Ty::Borrowed(Some(_)) if side.text == "morph::undefined" => {
+                        Code::atom("nullptr".into(), ty)
+                    }
+                    Ty::Borrowed(Some(_)) if side.ty.is_owned() => {
+                        Code::atom(side.within(Level::Atom) + ".get()", ty)
+                    }
                     Ty::Borrowed(Some(layout)) => Code::call(
                         &format!("morph::as<{}>", self.scope.cell_type(layout)),
                         [side],

@@ -175,6 +175,7 @@ fn invented_name(plan: &Plan, value: ValueId) -> String {
         {
             plan.unit.layout(layout).fields[field].name.clone()
         }
+        (_, Some(layout)) if plan.unit.layout(layout).name.ends_with("Closure") => "closure".into(),
         (_, Some(layout)) => lower_first(&plan.unit.layout(layout).name),
         (Op::Call(callee), _) => last_word(&module.functions[callee].name),
         (Op::CallExtern(callee), _) if callee == module.description.catch => "error".into(),
