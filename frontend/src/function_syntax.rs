@@ -34,6 +34,8 @@ pub enum Code<'a> {
 #[derive(Clone, Copy)]
 pub struct FunctionSyntax<'a> {
     pub span: Span,
+    /// Its source text, which for a method has the name, and for a constructor is the class.
+    pub text: Span,
     pub kind: FunctionKind<'a>,
     /// A function expression's name, which only its own code sees.
     pub own_name: Option<&'a BindingIdentifier<'a>>,
@@ -48,6 +50,7 @@ impl<'a> FunctionSyntax<'a> {
     pub fn function(function: &'a Function<'a>, kind: FunctionKind<'a>) -> Self {
         Self {
             span: function.span,
+            text: function.span,
             kind,
             own_name: function.id.as_ref().filter(|_| function.is_expression()),
             parameters: Some(&function.params),
@@ -61,6 +64,7 @@ impl<'a> FunctionSyntax<'a> {
     pub fn empty(span: Span) -> Self {
         Self {
             span,
+            text: span,
             kind: FunctionKind::Method,
             own_name: None,
             parameters: None,
@@ -78,6 +82,7 @@ impl<'a> FunctionSyntax<'a> {
         };
         Self {
             span: arrow.span,
+            text: arrow.span,
             kind: FunctionKind::Arrow,
             own_name: None,
             parameters: Some(&arrow.params),
@@ -100,16 +105,22 @@ impl<'a> FunctionSyntax<'a> {
 
     pub fn method(class: &'a Class<'a>, method: &'a MethodDefinition<'a>) -> Self {
         let mut syntax = Self::function(&method.value, FunctionKind::Method);
+        syntax.text = method.span;
         syntax.is_generic |= class.type_parameters.is_some();
         syntax
     }
 
     pub fn constructor(class: &'a Class<'a>, callable: bool) -> Self {
+        let text = if class.r#abstract {
+            class.span.shrink_left("abstract ".len() as u32)
+        } else {
+            class.span
+        };
         let kind = FunctionKind::Constructor { class, callable };
         let is_generic = class.type_parameters.is_some();
         match written_constructor(class) {
-            Some(written) => Self { is_generic, ..Self::function(&written.value, kind) },
-            None => Self { kind, is_generic, ..Self::empty(class.span) },
+            Some(written) => Self { is_generic, text, ..Self::function(&written.value, kind) },
+            None => Self { kind, is_generic, text, ..Self::empty(class.span) },
         }
     }
 
@@ -162,7 +173,7 @@ impl<'a> FunctionSyntax<'a> {
             } else {
                 Cloning::Shared
             },
-            span: morph_ssa::Span { file, start: self.span.start, end: self.span.end },
+            span: morph_ssa::Span { file, start: self.text.start, end: self.text.end },
             body: None,
         }
     }

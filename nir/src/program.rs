@@ -6,6 +6,8 @@ use id_arena::Arena;
 use morph_abi::Anchor;
 use morph_ssa::{FileId, Span, define_id};
 
+use rustc_hash::FxHashMap;
+
 use crate::{Constant, KeyId, Keys, Op};
 
 define_id!(FunctionId, "f");
@@ -59,6 +61,7 @@ pub struct Function {
     pub arity: u32,
     pub flags: FunctionFlags,
     pub cloning: Cloning,
+    /// What its `toString` shows: the whole of a method, or of a class.
     pub span: Span,
     /// Absent for a package's function until analysis asks the [`BodySource`] for it.
     pub body: Option<Rc<Body>>,
@@ -102,6 +105,8 @@ pub struct RecordName {
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub files: Arena<SourceFile, FileId>,
+    /// The text of each TypeScript file, with spaces in place of its types.
+    pub stripped_texts: FxHashMap<FileId, Rc<str>>,
     pub keys: Keys,
     pub functions: Arena<Function, FunctionId>,
     pub globals: Arena<Global, GlobalId>,

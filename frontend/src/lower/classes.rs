@@ -5,6 +5,8 @@ use morph_nir::{Access, Constant, Definition, Field, FieldKind, Op, Test};
 use morph_ssa::ValueId;
 use oxc_ast::ast::{Class, ClassElement, Expression, MethodDefinition};
 
+use oxc_span::{GetSpan, Span};
+
 use super::Lowerer;
 use super::constructors::field_attributes;
 use super::names::Place;
@@ -160,12 +162,28 @@ impl<'a> Lowerer<'a, '_> {
                     let definition = method_definition(method);
                     let (syntax, prefix) =
                         (FunctionSyntax::method(class, method), definition_prefix(definition));
+                    let syntax = FunctionSyntax { text: self.method_text(method), ..syntax };
                     vec![(definition, self.prefixed_closure(syntax, prefix, member.name))]
                 }
                 MemberSyntax::Field(field) => self.accessor_functions(field),
             };
         }
         members
+    }
+
+    /// A method's own text starts after its decorators, `static` and TypeScript's modifiers.
+    fn method_text(&self, method: &MethodDefinition) -> Span {
+        let start = method.decorators.last().map_or(method.span.start, |it| it.span.end);
+        let before_key = Span::new(start, method.key.span().start);
+        let mut rest = before_key.source_text(self.module.syntax.source_text).trim_start();
+        for word in ["public", "protected", "private", "static", "override"] {
+            rest = rest.strip_prefix(word).unwrap_or(rest).trim_start();
+            while let Some((_, after)) = rest.strip_prefix("/*").and_then(|it| it.split_once("*/"))
+            {
+                rest = after.trim_start();
+            }
+        }
+        Span::new(before_key.end - rest.len() as u32, method.span.end)
     }
 
     /// The getter and the setter of a public `accessor` field.

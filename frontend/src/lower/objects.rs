@@ -44,6 +44,12 @@ impl PendingObject {
         }
     }
 
+    /// Whether the key can still become a field. A class's `prototype` cannot be defined again.
+    fn accepts(&self, key: KeyId) -> bool {
+        let earlier = self.positions.get(&key).map(|&position| self.fields[position].0);
+        self.created.is_none() && earlier.is_none_or(|field| field.attributes != 0)
+    }
+
     /// A later property of the same name replaces the value, and keeps the position.
     pub fn add_field(&mut self, field: Field, values: [Option<ValueId>; 2]) {
         let Some(&position) = self.positions.get(&field.key) else {
@@ -95,9 +101,7 @@ impl<'a> Lowerer<'a, '_> {
             Definition::Setter => (accessor, [None, Some(value)]),
         };
         match name {
-            Name::Known(key)
-                if pending.created.is_none() && !self.program.keys[key].is_numeric() =>
-            {
+            Name::Known(key) if pending.accepts(key) && !self.program.keys[key].is_numeric() => {
                 pending.add_field(Field { key, kind, attributes }, values);
             }
             _ => {
@@ -177,6 +181,7 @@ impl<'a> Lowerer<'a, '_> {
         let value = match &property.value {
             Expression::FunctionExpression(method) if is_method(property) => {
                 let syntax = FunctionSyntax::function(method, FunctionKind::Method);
+                let syntax = FunctionSyntax { text: property.span, ..syntax };
                 self.prefixed_closure(syntax, definition_prefix(definition), name)
             }
             value => self.named(value, name),

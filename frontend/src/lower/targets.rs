@@ -1,6 +1,6 @@
 //! What can be read, written or deleted: names and members. Also the operators that do so.
 
-use morph_nir::{Access, Constant, KeyId, Op, UnaryOp};
+use morph_nir::{Access, Constant, KeyId, Op, Test, UnaryOp};
 use morph_ssa::ValueId;
 use oxc_ast::ast::{
     AssignmentExpression, BindingIdentifier, Expression, IdentifierReference, MemberExpression,
@@ -142,12 +142,18 @@ impl<'a> Lowerer<'a, '_> {
     /// A target that is read and then written, whose key must be converted only once.
     fn modified_target(&mut self, target: &'a SimpleAssignmentTarget<'a>) -> Target<'a> {
         let mut target = self.target(target);
-        if let Target::Property { key, .. } | Target::Super { key, .. } = &mut target
+        if let Target::Property { object, key } | Target::Super { parent: object, key, .. } =
+            &mut target
             && !matches!(
                 self.frame.builder.body[*key].inst,
                 Op::Constant(Constant::Key(_) | Constant::Number(_))
             )
         {
+            let (object, is_converted) = (*object, self.test(Test::IsObject, *key));
+            self.when(is_converted, true, |this| {
+                let is_nullish = this.test(Test::IsNullish, object);
+                this.require(is_nullish, false, "Cannot read properties of null or undefined");
+            });
             *key = self.unary(UnaryOp::ToKey, *key);
         }
         target

@@ -176,7 +176,9 @@ impl<'a> Lowerer<'a, '_> {
             let value = self.string("Module");
             self.add_property(&mut pending, Name::Known(tag), Definition::Data, value, 0);
         }
-        self.create(&mut pending)
+        let namespace = self.create(&mut pending);
+        self.operation("namespace_finish", &[namespace]);
+        namespace
     }
 
     fn read_export(&mut self, export: Resolution<'a>) -> ValueId {

@@ -1,6 +1,6 @@
 //! The `with` statement, and the names within it.
 
-use morph_nir::Test;
+use morph_nir::{Access, Op, Test};
 use morph_ssa::ValueId;
 use oxc_ast::ast::{IdentifierReference, WithStatement};
 use oxc_span::Span;
@@ -65,6 +65,12 @@ impl<'a> Lowerer<'a, '_> {
         otherwise: impl FnOnce(&mut Self),
     ) {
         let found = |this: &mut Self, key| {
+            if !this.is_sloppy() {
+                let is_left = this.emit(Op::Has(Access::Ordinary), &[base, key]);
+                this.when(is_left, false, |this| {
+                    this.throw_error("throw_reference_error", &format!("{name} is not defined"));
+                });
+            }
             this.write_target(Target::Property { object: base, key }, value);
             value
         };

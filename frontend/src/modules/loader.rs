@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use super::interface::Request;
 use super::parse::parse_json;
 use super::scan::scan;
+use super::stripping::without_types;
 use super::{Dependency, Format, Origin, Parsed, parse};
 use crate::diagnostic::{Diagnostic, Problem, Unsupported};
 use crate::{Files, Resolved, Style};
@@ -74,6 +75,9 @@ impl<'a> Loader<'a, '_> {
         self.seen.insert(path.clone(), parsed.as_ref().ok().map(|parsed| parsed.file));
         let mut parsed = parsed.map_err(|found| self.diagnostics.extend(found)).ok()?;
         scan(&mut parsed);
+        if parsed.syntax.source_type.is_typescript() {
+            self.program.stripped_texts.insert(parsed.file, without_types(parsed.syntax).into());
+        }
         if let Some(span) = parsed.interface.first_decorator
             && self.files.has_legacy_decorators(&path)
         {

@@ -8,6 +8,7 @@ mod parse;
 mod records;
 mod requirers;
 mod scan;
+mod stripping;
 mod tags;
 
 use std::path::PathBuf;

@@ -143,6 +143,7 @@ impl FunctionLowering<'_, '_> {
                 | Parameter::Reshaped
                 | Parameter::Walked
                 | Parameter::Called
+                | Parameter::Quoted
                 | Parameter::Exposed => self.boxed(operand),
             });
         }

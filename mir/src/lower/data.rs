@@ -6,11 +6,12 @@ use std::mem::{offset_of, size_of};
 use indexmap::IndexMap;
 use morph_abi::{
     AccessorPair, FieldDescriptor, FunctionCell, Header, IMMORTAL, Kind, PRIVATE_SYMBOL,
-    PROPERTY_CACHE_SIZE, ProgramDescriptor, SLOT_SIZE, ShapeDescriptor, StringCell, SymbolCell,
-    shape_flag, string_flag, value,
+    PROPERTY_CACHE_SIZE, ProgramDescriptor, SLOT_SIZE, ShapeDescriptor, SourceText, StringCell,
+    SymbolCell, shape_flag, string_flag, value,
 };
 use morph_nir::facts::{Name, SiteFlags, SiteId};
 use morph_nir::{Constant, FunctionFlags, GlobalId, Key, KeyId, StaticMember};
+use morph_ssa::{FileId, Span};
 use rustc_hash::FxBuildHasher;
 
 use super::layout::{Member, Prototype, Shape};
@@ -80,6 +81,7 @@ pub struct Statics {
     pub objects: IndexMap<SiteId, DataId, FxBuildHasher>,
     pub globals: IndexMap<GlobalId, DataId, FxBuildHasher>,
     shapes: BTreeMap<usize, Record>,
+    sources: BTreeMap<FileId, DataId>,
 }
 
 fn start_of(data: DataId) -> Word {
@@ -276,8 +278,37 @@ impl Lowering<'_> {
         self.fill(self.statics.objects[&site], record);
     }
 
+    /// Where the source of the shape's function is, if the program may ask for it.
+    fn quoted_span(&self, shape: &Shape) -> Option<Span> {
+        let owner = shape.owner.filter(|&owner| self.facts.is_quoted(owner))?;
+        let function = &self.program.functions[self.facts.sites[owner].function?];
+        (!function.flags.contains(FunctionFlags::BUILT_IN)).then_some(function.span)
+    }
+
+    /// Functions nest, so they share the text of their file.
+    fn source_text(&mut self, file: FileId) -> DataId {
+        if let Some(&data) = self.statics.sources.get(&file) {
+            return data;
+        }
+        let text = self.program.stripped_texts.get(&file).unwrap_or(&self.program.files[file].text);
+        let data = self.reserve_data("source", false);
+        self.module.data[data].items = Some(vec![DataItem::Bytes(text.as_bytes().to_vec())]);
+        self.statics.sources.insert(file, data);
+        data
+    }
+
     fn describe_fields(&mut self, shape: &Shape) -> Word {
-        let mut record = Record::new(shape.fields.len() * size_of::<FieldDescriptor>());
+        let (end, source) =
+            (shape.fields.len() * size_of::<FieldDescriptor>(), self.quoted_span(shape));
+        let mut record = Record::new(end + source.map_or(0, |_| size_of::<SourceText>()));
+        if let Some(span) = source {
+            let start = Word::Address(Symbol::Data(self.source_text(span.file), span.start));
+            record.put_word(end + offset_of!(SourceText, start), start);
+            record.put_word(
+                end + offset_of!(SourceText, length),
+                Word::Bits((span.end - span.start).into()),
+            );
+        }
         for (index, field) in shape.fields.iter().enumerate() {
             let start = index * size_of::<FieldDescriptor>();
             if let Member::Property(key) = field.member {
@@ -349,6 +380,10 @@ impl Lowering<'_> {
         let acyclic = if self.cyclic_shapes.contains(&shape) { 0 } else { shape_flag::ACYCLIC };
         let flags = shape.owner.map_or(0, |owner| self.shape_flags(owner)) | acyclic;
         record.put(offset_of!(ShapeDescriptor, flags), &[flags]);
+        record.put(
+            offset_of!(ShapeDescriptor, has_source),
+            &[self.quoted_span(&shape).is_some().into()],
+        );
         self.statics.shapes.insert(index, record);
     }
 

@@ -136,6 +136,7 @@ fn parameter_type(parameter: Parameter) -> Type {
         | Parameter::Reshaped
         | Parameter::Walked
         | Parameter::Called
+        | Parameter::Quoted
         | Parameter::Exposed => WORD,
     }
 }

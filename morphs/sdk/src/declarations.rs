@@ -30,6 +30,7 @@ fn parameter_type(parameter: Parameter) -> Option<&'static str> {
         | Parameter::Reshaped
         | Parameter::Walked
         | Parameter::Called
+        | Parameter::Quoted
         | Parameter::Exposed => "unknown",
     })
 }

@@ -53,6 +53,8 @@ pub enum Parameter {
     Walked,
     /// A function that the symbol may keep, and call later with any arguments.
     Called,
+    /// Like `Value`, but the symbol may read the source text of a function.
+    Quoted,
     /// A value with which the symbol may do anything. It costs the value all its facts.
     Exposed,
 }

@@ -113,6 +113,8 @@ pub struct Facts {
     pub reads_computed_names: bool,
     /// Whether the program changes a prototype that all arrays have.
     pub(crate) changes_array_prototypes: bool,
+    /// Whether it may ask for the source text of a `Dynamic` function.
+    pub(crate) quotes_exposed: bool,
     /// Whether the program can make a cycle of references.
     pub has_cycles: bool,
     /// Whether these are the facts of one piece of a program that is still growing.
@@ -192,6 +194,13 @@ impl Facts {
             .into_iter()
             .find(|(kinds, _)| only(Type::of(*kinds)))
             .map(|(_, constant)| constant)
+    }
+
+    /// Whether the program may ask for the source text of the site's functions.
+    pub fn is_quoted(&self, site: SiteId) -> bool {
+        let site = &self.sites[site];
+        site.is(SiteFlags::QUOTED)
+            || site.is(SiteFlags::EXPOSED) && (self.quotes_exposed || self.is_open)
     }
 
     pub fn is_constant(&self, ty: Type) -> bool {

@@ -46,6 +46,8 @@ bitflags::bitflags! {
         const ARGUMENTS = 1 << 12;
         /// Other objects inherit from its objects.
         const PROTOTYPE = 1 << 13;
+        /// The program may ask for the source text of its functions.
+        const QUOTED = 1 << 14;
     }
 }
 

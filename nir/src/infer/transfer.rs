@@ -31,6 +31,12 @@ impl Analysis<'_> {
                 Parameter::Walked => self.walk(ty, &symbol.methods),
                 Parameter::Called => self.expose(ty),
                 Parameter::Exposed => self.surrender(ty),
+                Parameter::Quoted => {
+                    self.facts.quotes_exposed |= ty.may_be(Kinds::DYNAMIC);
+                    for site in self.facts.sites_of(ty) {
+                        self.facts.sites[site].flags |= SiteFlags::QUOTED;
+                    }
+                }
                 Parameter::Bool
                 | Parameter::I32
                 | Parameter::U32

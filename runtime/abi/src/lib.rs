@@ -275,6 +275,15 @@ pub struct ShapeDescriptor {
     pub kind: Kind,
     pub elements: Elements,
     pub flags: u8,
+    /// Whether a [`SourceText`] follows the fields' descriptors.
+    pub has_source: bool,
+}
+
+/// A function's source, in UTF-8.
+#[repr(C)]
+pub struct SourceText {
+    pub start: *const u8,
+    pub length: u64,
 }
 
 macro_rules! anchors {

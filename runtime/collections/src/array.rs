@@ -28,7 +28,7 @@ fn move_element(array: Array, from: u32, to: u32) -> Result<()> {
 #[cold]
 fn remove_range_slowly(array: Array, start: u32, count: u32) -> Result<()> {
     let length = array.len();
-    for from in start + count..length {
+    for from in (start + count..length).take_while(|_| count > 0) {
         move_element(array, from, from - count)?;
     }
     for index in (length - count..length).rev() {

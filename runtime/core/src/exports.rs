@@ -18,6 +18,7 @@ pub use crate::error::{
 };
 pub use crate::function::{
     morph_call, morph_call_spread, morph_construct, morph_construct_spread, morph_create_this,
+    morph_function_text,
 };
 pub use crate::heap::morph_allocate;
 pub use crate::leaks::morph_check_leaks;

@@ -6,8 +6,10 @@ use morph_abi::{Anchor, FunctionCell, shape_flag};
 
 use crate::object::access::get_keyed;
 use crate::object::key::Key;
-use crate::object::shape::Shape;
-use crate::{Array, Owned, Result, Thrown, Value, error, literal, object, program};
+use crate::object::shape::{Shape, source_text};
+use crate::{
+    Array, Builder, Owned, Result, Thrown, Value, error, literal, object, program, string,
+};
 
 /// The [`shape_flag`]s of a function, and zero for any other value.
 #[inline]
@@ -158,4 +160,18 @@ pub extern "C" fn morph_create_this(new_target: Value) -> Owned {
         Ok(_) => object::create(program::anchor(Anchor::ObjectPrototype)),
         Err(Thrown) => Owned::UNDEFINED,
     }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_function_text(function: Value) -> Owned {
+    let shape = Shape::of(function);
+    let source = (shape.birth_word != 0).then(|| source_text(shape.birth_word)).flatten();
+    if let Some(source) = source.and_then(|source| str::from_utf8(source).ok()) {
+        return string::from_str(source);
+    }
+    let mut text = Builder::new();
+    text.push_str("function ");
+    shape.name.as_string().into_iter().for_each(|name| text.push_string(name));
+    text.push_str("() { [native code] }");
+    text.finish().unwrap_or_default()
 }

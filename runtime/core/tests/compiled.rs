@@ -36,6 +36,7 @@ fn start() {
         kind: Kind::Object,
         elements: Elements::Value,
         flags: 0,
+        has_source: false,
     };
     let array = ShapeDescriptor {
         field_count: 0,

@@ -53,8 +53,10 @@ pub fn is_empty(category: Category) -> bool {
         Category::TableIterator(_)
         | Category::Weak
         | Category::Promise
-        | Category::ArrayBuffer(_) => false,
+        | Category::ArrayBuffer(_)
+        | Category::DataView(_) => false,
         Category::Ordinary
+        | Category::Arguments
         | Category::Function
         | Category::Error
         | Category::Boxed(_)
@@ -86,8 +88,13 @@ impl Inspector {
             }
             Category::Weak => Ok(vec![self.paint(join(&[&"<items unknown>"]), Style::Special)]),
             Category::Promise => Ok(vec![self.promise_state(value)?]),
+            Category::ArrayBuffer(bytes) if typed_array::is_detached(bytes) => {
+                Ok(vec![join(&[&"(detached)"]), join(&[&"[byteLength]: 0"])])
+            }
             Category::ArrayBuffer(bytes) => Ok(self.buffer(typed_array::bytes(bytes))),
+            Category::DataView(buffer) => self.data_view(value, buffer),
             Category::Ordinary
+            | Category::Arguments
             | Category::Function
             | Category::Error
             | Category::Boxed(_)
@@ -165,6 +172,24 @@ impl Inspector {
             Some(2.0) => join(&[&"<rejected> ", &self.show_inner(slot("#reason"))?.units()]),
             _ => self.paint(join(&[&"<pending>"]), Style::Special),
         })
+    }
+
+    fn data_view(&mut self, view: Value, buffer: Value) -> Result<Vec<Builder>> {
+        let slot = |holder, name| private_slot(holder, name).unwrap_or_default();
+        let offset = slot(view, "#byteOffset");
+        let length = match private_slot(view, "#tracksLength") {
+            Some(_) => {
+                let end = typed_array::bytes(slot(buffer, "#bytes")).len() as f64;
+                Value::number((end - offset.as_number().unwrap_or_default()).max(0.0))
+            }
+            None => slot(view, "#byteLength"),
+        };
+        let parts =
+            [("[byteLength]: ", length), ("[byteOffset]: ", offset), ("[buffer]: ", buffer)];
+        parts
+            .into_iter()
+            .map(|(label, value)| Ok(join(&[&label, &self.show_inner(value)?.units()])))
+            .collect()
     }
 
     fn buffer(&self, bytes: &[u8]) -> Vec<Builder> {

@@ -218,7 +218,11 @@ impl Inspector {
             Category::Map(table) | Category::Set(table) => {
                 frame.opening = identity.title(Some(table_size(table)))
             }
-            Category::Ordinary | Category::Weak | Category::Promise | Category::ArrayBuffer(_) => {
+            Category::Ordinary
+            | Category::Weak
+            | Category::Promise
+            | Category::ArrayBuffer(_)
+            | Category::DataView(_) => {
                 frame.opening = identity.title(None);
             }
             Category::TableIterator(cursor) => {
@@ -226,6 +230,7 @@ impl Inspector {
                 let noun = if cursor_yields_pairs(cursor) { " Entries]" } else { " Iterator]" };
                 frame.opening = join(&[&"[", &owner, &noun]);
             }
+            Category::Arguments => frame.opening = join(&[&"[Arguments]"]),
             Category::Function => frame.label = identity.function_label(),
             Category::Error => frame.label = self.error_label(identity, keys),
             Category::Boxed(primitive) => frame.label = identity.boxed_label(primitive),

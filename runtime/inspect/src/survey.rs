@@ -39,6 +39,9 @@ pub enum Category {
     Promise,
     /// With its bytes.
     ArrayBuffer(Value),
+    /// With its buffer.
+    DataView(Value),
+    Arguments,
 }
 
 /// The prototypes above a value, nearest first.
@@ -97,7 +100,7 @@ impl Category {
         } else if value.is_function() {
             Self::Function
         } else if object::prototype_of(value) == program::anchor(Anchor::ObjectPrototype) {
-            Self::Ordinary
+            private_slot(value, "#[[ParameterMap]]").map_or(Self::Ordinary, |_| Self::Arguments)
         } else if error::is_error(value) {
             Self::Error
         } else if let Some(primitive) = boxed_primitive(value) {
@@ -112,6 +115,10 @@ impl Category {
             if inherits_tag(value, "Set") { Self::Set(table) } else { Self::Map(table) }
         } else if let Some(bytes) = native("#bytes").filter(|&bytes| typed_array::is_bytes(bytes)) {
             Self::ArrayBuffer(bytes)
+        } else if let Some(buffer) = private_slot(value, "#viewedBuffer")
+            && inherits_tag(value, "DataView")
+        {
+            Self::DataView(buffer)
         } else if private_slot(value, "#state").is_some() && inherits_tag(value, "Promise") {
             Self::Promise
         } else if let Some(cursor) = private_slot(value, "#cursor")
@@ -126,7 +133,7 @@ impl Category {
     /// What the object is called when no prototype names it.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Ordinary | Self::TableIterator(_) | Self::Weak => "Object",
+            Self::Ordinary | Self::TableIterator(_) | Self::Weak | Self::Arguments => "Object",
             Self::Array(_) => "Array",
             Self::TypedArray(array) => typed_array_name(array.elements()),
             Self::Function => "Function",
@@ -144,6 +151,7 @@ impl Category {
             Self::Set(_) => "Set",
             Self::Promise => "Promise",
             Self::ArrayBuffer(_) => "ArrayBuffer",
+            Self::DataView(_) => "DataView",
         }
     }
 }

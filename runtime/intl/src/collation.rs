@@ -5,13 +5,13 @@ use alloc::borrow::Cow;
 use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
 use icu_collator::preferences::{CollationCaseFirst, CollationNumericOrdering};
 use icu_collator::{CollatorBorrowed, CollatorPreferences};
-use icu_locale_core::Locale;
+
 use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
-use morph_core::error::throw_range_error;
+
 use morph_core::native::{self, Native};
 use morph_core::{Owned, Result, Str, Units, Value, string};
 
-use crate::options::{Options, requested_locale};
+use crate::options::{Options, parsed_locale, throw_invalid_locale};
 
 /// English has no tailoring, and this links none of the other languages'.
 static ROOT: CollatorBorrowed<'static> = CollatorBorrowed::new_root(CollatorOptions::default());
@@ -28,8 +28,7 @@ fn utf16<'a>(text: Str) -> Cow<'a, [u16]> {
 }
 
 fn create(locales: Value, options: Options) -> Result<Collator> {
-    let invalid = || throw_range_error(&[&"Incorrect locale information provided"]);
-    let locale = Locale::try_from_str(&requested_locale(locales)?).map_err(|_| invalid())?;
+    let locale = parsed_locale(locales)?;
     let mut preferences = CollatorPreferences::from(&locale);
     options.refuse_changes(&[("collation", "default")])?;
     preferences.numeric_ordering = match options.flag("numeric")? {
@@ -54,7 +53,9 @@ fn create(locales: Value, options: Options) -> Result<Collator> {
     if options.flag("ignorePunctuation")? == Some(true) {
         settings.alternate_handling = Some(AlternateHandling::Shifted);
     }
-    CollatorBorrowed::try_new(preferences, settings).map(Collator).map_err(|_| invalid())
+    CollatorBorrowed::try_new(preferences, settings)
+        .map(Collator)
+        .map_err(|_| throw_invalid_locale())
 }
 
 #[unsafe(no_mangle)]

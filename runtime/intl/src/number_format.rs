@@ -9,6 +9,7 @@ use morph_core::{Builder, Owned, Result, Str, Value, convert};
 use crate::decimal::{Decimal, ROUNDING_MODES};
 use crate::number_locale::{Money, NumberLocale, currency_digits};
 use crate::options::{Options, requested_locale, throw_out_of_range, throw_unsupported};
+use crate::parts::Marking;
 
 const SHORT_SCALES: [&str; 5] = ["", "K", "M", "B", "T"];
 const LONG_SCALES: [&str; 5] = ["", " thousand", " million", " billion", " trillion"];
@@ -174,7 +175,7 @@ impl NumberFormat {
         names[scale]
     }
 
-    fn push_digits(&self, decimal: &Decimal, text: &mut Builder) {
+    fn push_digits(&self, decimal: &Decimal, marking: Marking, text: &mut Builder) {
         let least_places = match self.precision {
             Precision::Fraction(least, _) => least,
             Precision::Significant(least, _) => least - decimal.integer_digits(),
@@ -183,37 +184,43 @@ impl NumberFormat {
         let places = decimal.fraction_digits().max(least_places).max(0);
         let length = decimal.integer_digits().max(self.least_integer_digits);
         let is_grouped = length >= self.locale.least_grouped_digits;
+        marking.mark("integer", text);
         for power in (-places..length).rev() {
             if power == -1 {
+                marking.mark("decimal", text);
                 text.push_str(self.locale.point);
+                marking.mark("fraction", text);
             }
             text.push_byte(b'0' + decimal.digit(power));
             if is_grouped && power >= 3 && (power - 3) % self.locale.group_size == 0 {
+                marking.mark("group", text);
                 text.push_str(self.locale.group);
+                marking.mark("integer", text);
             }
         }
     }
 
     /// Takes a number or a BigInt.
-    fn format(&self, value: Value) -> Result<Owned> {
+    fn format(&self, value: Value, marking: Marking) -> Result<Owned> {
         let plain = convert::to_string(value)?;
         let (plain, number) = (Str::of(*plain).units(), value.as_number());
         let mut is_negative = number.map_or(plain.at(0) == b'-'.into(), f64::is_sign_negative);
         let (mut digits, mut is_zero) = (Builder::new(), false);
         if number.is_some_and(f64::is_nan) {
             (is_negative, is_zero) = (false, true);
-            digits.push_str("NaN");
+            marking.symbol("nan", "NaN", &mut digits);
         } else if number.is_some_and(f64::is_infinite) {
-            digits.push_str("∞");
+            marking.symbol("infinity", "∞", &mut digits);
         } else {
             let mut decimal = Decimal::parse(plain, is_negative);
             decimal.shift(if self.is_percent { 2 } else { 0 });
             let scale = self.round(&mut decimal);
-            self.push_digits(&decimal, &mut digits);
-            digits.push_str(scale);
+            self.push_digits(&decimal, marking, &mut digits);
+            marking.symbol("compact", scale, &mut digits);
             is_zero = decimal.is_zero();
         }
         let mut text = Builder::new();
+        marking.mark(if is_negative { "minusSign" } else { "plusSign" }, &mut text);
         text.push_str(match self.sign_display {
             "never" => "",
             "exceptZero" | "negative" if is_zero => "",
@@ -223,9 +230,14 @@ impl NumberFormat {
         });
         // Only digits are set apart from a currency's code.
         let is_numeral = number.is_none_or(f64::is_finite);
-        text.push_str(if is_numeral { &self.prefix } else { self.prefix.trim_end() });
+        let unit = if self.is_percent { "percentSign" } else { "currency" };
+        marking.symbol(
+            unit,
+            if is_numeral { &self.prefix } else { self.prefix.trim_end() },
+            &mut text,
+        );
         text.push_units(digits.units());
-        text.push_str(&self.suffix);
+        marking.symbol(unit, &self.suffix, &mut text);
         text.finish()
     }
 }
@@ -238,5 +250,10 @@ pub extern "C" fn morph_number_format_new(locales: Value, options: Value) -> Own
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_number_format(format: Value, value: Value) -> Owned {
-    native::get::<NumberFormat>(format).format(value).unwrap_or_default()
+    native::get::<NumberFormat>(format).format(value, Marking(false)).unwrap_or_default()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn morph_number_format_parts(format: Value, value: Value) -> Owned {
+    native::get::<NumberFormat>(format).format(value, Marking(true)).unwrap_or_default()
 }

@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 
+use icu_locale_core::Locale;
 use morph_core::error::{Piece, throw_range_error, throw_type_error};
 use morph_core::{Owned, Result, Str, Thrown, Value, convert, object, string};
 
@@ -27,10 +28,18 @@ pub fn requested_locale(locales: Value) -> Result<String> {
     let is_part =
         |part: &[u8]| (1..=8).contains(&part.len()) && part.iter().all(u8::is_ascii_alphanumeric);
     if !tag.as_bytes().split(|&byte| byte == b'-').all(is_part) {
-        return Err(throw_range_error(&[&"Incorrect locale information provided"]));
+        return Err(throw_invalid_locale());
     }
     // By custom this names no language, and so gets the default.
     Ok(if tag == "default" { "en-us".into() } else { tag })
+}
+
+pub fn parsed_locale(locales: Value) -> Result<Locale> {
+    Locale::try_from_str(&requested_locale(locales)?).map_err(|_| throw_invalid_locale())
+}
+
+pub fn throw_invalid_locale() -> Thrown {
+    throw_range_error(&[&"Incorrect locale information provided"])
 }
 
 #[derive(Clone, Copy)]

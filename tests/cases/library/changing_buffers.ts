@@ -55,3 +55,4 @@ const bytes = Uint8Array.fromBase64(" /+8gaGk= ");
 console.log(bytes, bytes.toHex(), bytes.toBase64({ alphabet: "base64url", omitPadding: true }));
 console.log(new Uint8Array(4).setFromBase64("Zm9vYmFy"), Uint8Array.fromHex("cafE"));
 console.log([() => Uint8Array.fromHex("a"), () => Uint8Array.fromBase64("Zg", { lastChunkHandling: "strict" })].map(attempt));
+console.log(halfView, buffer, new DataView(shared, 1));

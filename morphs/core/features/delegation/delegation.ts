@@ -13,6 +13,7 @@ import { Array } from "../array/array.ts";
 import { argumentsSlot } from "../object/object.ts";
 import { ACCESSOR, CONFIGURABLE, WRITABLE, defineOrThrow, toDescriptor } from "../object/properties.ts";
 import { describe } from "../protocols/coercion.ts";
+import { isProxy } from "../proxy/detection.ts";
 import { Reflect } from "../reflect/reflect.ts";
 import { iterator, unscopables } from "../symbol/symbol.ts";
 
@@ -71,7 +72,7 @@ export function withHas(scope: any, name: string): boolean {
 /** Does what the inherited setter would, which analysis can only afford where the name is spelled out. */
 export function assignPrototype(target: any, prototype: unknown): void {
   let holder = isObject(target) ? target : null;
-  while (holder !== null && !hasOwn(holder, "__proto__")) holder = getPrototype(holder);
+  while (holder !== null && !isProxy(holder) && !hasOwn(holder, "__proto__")) holder = getPrototype(holder);
   if (holder !== Object.prototype) target.__proto__ = prototype;
   else if (prototype === null || isObject(prototype)) setPrototype(target, prototype);
 }

@@ -1,5 +1,10 @@
 import { apply, argumentCount, call, define, hasOwn, max, restArguments, wellKnownSymbol } from "morph:intrinsics";
-import { morph_ordinary_instance_of, morph_reflect_construct, morph_throw_type_error } from "morph:runtime";
+import {
+  morph_function_text,
+  morph_ordinary_instance_of,
+  morph_reflect_construct,
+  morph_throw_type_error,
+} from "morph:runtime";
 import { argumentList } from "../array/list.ts";
 import { EvalError } from "../error/error.ts";
 import { type Callback, toIntegerOrInfinity } from "../protocols/coercion.ts";
@@ -86,13 +91,11 @@ export class Function {
     return apply(this, receiver, restArguments(1));
   }
 
-  /** An executable holds no source text, so every function reads as a built-in does. */
   toString(this: any): string {
     if (typeof this !== "function") {
       return morph_throw_type_error("Function.prototype.toString requires that 'this' be a Function");
     }
-    const name = this.name;
-    return `function ${typeof name === "string" ? name : ""}() { [native code] }`;
+    return hasOwn(this, targetSlot) ? "function () { [native code] }" : morph_function_text(this);
   }
 }
 

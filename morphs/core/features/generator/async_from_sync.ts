@@ -7,14 +7,24 @@ import { noExecutor, rejectPromise, resolvePromise, toPromise, whenSettled } fro
 import { requireCallable } from "../protocols/coercion.ts";
 import { abortIterator, closeIterator, requireStep } from "../protocols/cursors.ts";
 
+function toPromiseOrClose(value: unknown, open: object | undefined): object {
+  try {
+    return toPromise(Promise, value);
+  } catch (error) {
+    if (open !== undefined) abortIterator(open);
+    throw error;
+  }
+}
+
 /** A promise of the step that `advance` gives, with its value awaited. A rejection closes `open`. */
 function awaitStep(open: object | undefined, advance: () => unknown): object {
   const promise = new Promise(noExecutor);
   try {
     const result = requireStep(advance());
     const done = !!result.done;
+    const awaited = toPromiseOrClose(result.value, done ? undefined : open);
     whenSettled(
-      toPromise(Promise, result.value),
+      awaited,
       (value: unknown): void => resolvePromise(promise, { value, done }),
       (reason: unknown): void => {
         if (!done && open !== undefined) abortIterator(open);

@@ -1,9 +1,5 @@
 import { morph_date_format_parts, morph_date_format_settings } from "morph:runtime";
-
-interface Part {
-  type: string;
-  value: string;
-}
+import type { Part } from "./parts.ts";
 
 const DAY = 86400000;
 const HOUR = 3600000;

@@ -7,15 +7,20 @@ import {
   morph_date_format_new,
   morph_number_format,
   morph_number_format_new,
+  morph_number_format_parts,
 } from "morph:runtime";
 import { clip } from "../date/date.ts";
 import { toStringTag } from "../symbol/symbol.ts";
 import { datePartsOf, resolvedDateOptions } from "./date_parts.ts";
+import { ListFormat, PluralRules } from "./grammar.ts";
+import { type Part, partsOf } from "./parts.ts";
+import { RelativeTimeFormat } from "./relative_time.ts";
 import { Segmenter } from "./segmenter.ts";
 
 // Each holds a function that works without its object, as programs pass them around.
 const compareSlot = wellKnownSymbol("#compare");
 const formatNumberSlot = wellKnownSymbol("#formatNumber");
+const numberFormatSlot = wellKnownSymbol("#numberFormat");
 const formatDateSlot = wellKnownSymbol("#formatDate");
 const dateFormatSlot = wellKnownSymbol("#dateFormat");
 
@@ -54,11 +59,17 @@ class Collator {
 class NumberFormat {
   constructor(locales?: unknown, options?: unknown) {
     if (new.target === undefined) return new NumberFormat(locales, options);
-    define(this, formatNumberSlot, formattingNumbers(morph_number_format_new(locales, options)), 1);
+    const format = morph_number_format_new(locales, options);
+    define(this, numberFormatSlot, format, 1);
+    define(this, formatNumberSlot, formattingNumbers(format), 1);
   }
 
   get format(): unknown {
     return (this as any)[formatNumberSlot];
+  }
+
+  formatToParts(this: any, value: unknown): Part[] {
+    return partsOf(morph_number_format_parts(this[numberFormatSlot], toNumeric(value)));
   }
 
   /** @prototype @attributes 4 */
@@ -90,4 +101,14 @@ class DateTimeFormat {
   [toStringTag] = "Intl.DateTimeFormat";
 }
 
-export const Intl = { Collator, DateTimeFormat, NumberFormat, Segmenter, [toStringTag]: "Intl" };
+export const Intl = {
+  Collator,
+  DateTimeFormat,
+  ListFormat,
+  NumberFormat,
+  PluralRules,
+  RelativeTimeFormat,
+  Segmenter,
+  /** @attributes 4 */
+  [toStringTag]: "Intl",
+};

@@ -2,8 +2,9 @@
 
 import { append, call, elementAt, isArray, isObject, removeLast } from "morph:intrinsics";
 import { morph_json_quote, morph_throw_type_error } from "morph:runtime";
-import { type Callback, unbox } from "../protocols/coercion.ts";
+import { type Callback, toLength, unbox } from "../protocols/coercion.ts";
 import { isArrayProxy } from "../proxy/detection.ts";
+import { isRaw } from "./raw.ts";
 
 interface Writer {
   readonly replacer: Callback | undefined;
@@ -23,7 +24,8 @@ export function unwrap(value: any): unknown {
 
 export function allowedKeys(list: unknown[]): string[] {
   const keys: string[] = [];
-  for (let i = 0; i < list.length; i++) {
+  const length = toLength(list.length);
+  for (let i = 0; i < length; i++) {
     const item = list[i];
     const plain = isObject(item) ? unbox(item) : item;
     if (typeof plain !== "string" && typeof plain !== "number") continue;
@@ -69,6 +71,7 @@ function write(writer: Writer, holder: any, key: string, margin: string): string
   }
   const replacer = writer.replacer;
   if (replacer !== undefined) value = call(replacer, holder, key, value);
+  if (isRaw(value)) return value.rawJSON;
   if (isObject(value)) value = unwrap(value);
 
   if (typeof value === "string") return morph_json_quote(value);

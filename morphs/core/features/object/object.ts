@@ -40,7 +40,8 @@ import {
   toDescriptor,
 } from "./properties.ts";
 
-export const argumentsSlot = wellKnownSymbol("#arguments");
+/** How many arguments were passed. No program can spell this name, so the inspector may trust it. */
+export const argumentsSlot = wellKnownSymbol("#[[ParameterMap]]");
 
 /** Reflection reads primitives as they are, so none needs a wrapper. */
 function requireValue(value: unknown): any {
@@ -81,8 +82,13 @@ function findDescriptor(target: object, key: PropertyKey): any {
   return undefined;
 }
 
+function proxyTag(proxy: unknown): string {
+  if (isArrayProxy(proxy)) return "Array";
+  return typeof proxy === "function" ? "Function" : "Object";
+}
+
 function builtinTag(value: unknown): string {
-  if (isArray(value) || isArrayProxy(value)) return "Array";
+  if (isArray(value) || value === Array.prototype) return "Array";
   if (typeof value === "function") return "Function";
   if (isError(value)) return "Error";
   if (isDate(value)) return "Date";
@@ -265,10 +271,10 @@ export class Object {
   toString(this: any): string {
     if (this === undefined) return "[object Undefined]";
     if (this === null) return "[object Null]";
-    // A revoked proxy throws before its tag is read.
-    isArrayProxy(this);
+    // Reading the tag may revoke a proxy.
+    const ofProxy = isProxy(this) ? proxyTag(this) : undefined;
     const tag = this[toStringTag];
-    return `[object ${typeof tag === "string" ? tag : builtinTag(this)}]`;
+    return `[object ${typeof tag === "string" ? tag : (ofProxy ?? builtinTag(this))}]`;
   }
 
   valueOf(): object {

@@ -13,6 +13,7 @@ import {
   morph_restrict,
   morph_throw_type_error,
 } from "morph:runtime";
+import { isNamespace } from "../modules/namespace.ts";
 import { describe } from "../protocols/coercion.ts";
 import { isProxy } from "../proxy/detection.ts";
 import { enumerableKeys, isProxyRestricted, restrictProxy } from "../proxy/listing.ts";
@@ -100,6 +101,8 @@ export function describeProperty(target: unknown, key: PropertyKey): object | un
   if (attributes === ABSENT) return undefined;
   const enumerable = (attributes & ENUMERABLE) !== 0;
   const configurable = (attributes & CONFIGURABLE) !== 0;
+  if (typeof key !== "symbol" && isNamespace(target))
+    return { value: getOwn(target, key), writable: true, enumerable, configurable };
   if ((attributes & ACCESSOR) === 0) {
     return { value: getOwn(target, key), writable: (attributes & WRITABLE) !== 0, enumerable, configurable };
   }

@@ -45,20 +45,20 @@ function dataDescriptor(value: unknown, attributes: number): object {
   };
 }
 
-/** What the language's own syntax does to a proxy. All code is strict, so a refusal throws. */
+/** What the language's own syntax does to a proxy. A refusal throws, here or in the runtime. */
 const intercept = (operation: number, proxy: any, first: any, second: any, third: any): unknown => {
   const key = typeof first === "number" ? `${first}` : first;
   switch (operation) {
     case GET:
       return proxyGet(proxy, key, second);
     case SET:
-      return proxySet(proxy, key, second, third) || throwFalsish("set", key);
+      return proxySet(proxy, key, second, third);
     case HAS:
       return proxyHas(proxy, key);
     case HAS_OWN:
       return proxyDescribe(proxy, key) !== undefined;
     case DELETE:
-      return proxyDelete(proxy, key) || throwFalsish("deleteProperty", key);
+      return proxyDelete(proxy, key);
     case DEFINE:
       return proxyDefine(proxy, key, dataDescriptor(second, third)) || throwFalsish("defineProperty", key);
     case SET_PROTOTYPE:

@@ -46,6 +46,7 @@ import {
 import { createRegExp } from "../regexp/regexp.ts";
 import { iterator, match, matchAll, replace, search, split, symbolToString } from "../symbol/symbol.ts";
 import { StringIterator, codePoint } from "./code_points.ts";
+import { lowerCaseFor, upperCaseFor } from "./locale_case.ts";
 import { asPatternMethod, replaceText, requireGlobal, searchText } from "./patterns.ts";
 
 /** The receiver of a generic method, converted. */
@@ -79,14 +80,6 @@ function pad(text: string, targetLength: unknown, filler: unknown, atStart: bool
   const length = toIntegerOrInfinity(targetLength);
   if (length <= text.length) return text;
   return morph_text_pad(text, length, filler === undefined ? " " : `${filler}`, atStart);
-}
-
-function unsupported(what: string, wayOut: string): never {
-  throw new Error(`${what} is not supported yet; ${wayOut}`);
-}
-
-function refuseLocale(locale: unknown): void {
-  if (locale !== undefined) unsupported("Changing case for a locale", "leave the argument out");
 }
 
 /** @callable */
@@ -257,13 +250,11 @@ export class String {
   }
 
   toLocaleLowerCase(locale?: unknown): string {
-    refuseLocale(locale);
-    return morph_text_to_lower_case(thisText(this, "String.prototype.toLocaleLowerCase"));
+    return lowerCaseFor(thisText(this, "String.prototype.toLocaleLowerCase"), locale);
   }
 
   toLocaleUpperCase(locale?: unknown): string {
-    refuseLocale(locale);
-    return morph_text_to_upper_case(thisText(this, "String.prototype.toLocaleUpperCase"));
+    return upperCaseFor(thisText(this, "String.prototype.toLocaleUpperCase"), locale);
   }
 
   localeCompare(other: unknown, locales?: unknown, options?: unknown): number {

@@ -248,9 +248,8 @@ pub(crate) fn attempt_set(
     budget: Budget,
 ) -> Attempt {
     if let Some(proxy) = proxy::reached(start, key) {
-        return Ok(
-            proxy::intercept(Operation::Set, proxy, &[key.value, value, receiver]).map(drop)?
-        );
+        let answer = proxy::intercept(Operation::Set, proxy, &[key.value, value, receiver])?;
+        return if *answer == Value::TRUE { Ok(()) } else { Err(Failure::SetTrap) };
     }
     let found = match lookup(start, key) {
         Some(own) => Some((start, own)),
@@ -304,7 +303,9 @@ pub fn try_set(object: Value, key: Value, value: Value, receiver: Value) -> Resu
 
 fn attempt_delete(object: Value, key: Key) -> Attempt {
     if is_trapped(object, key) {
-        return Ok(proxy::ask(Operation::Delete, object, key.value).map(drop)?);
+        return proxy::ask(Operation::Delete, object, key.value)?
+            .then_some(())
+            .ok_or(Failure::DeleteTrap);
     }
     let Some(own) = lookup(object, key) else { return Ok(()) };
     let is_element = matches!(own.location, Location::Element(_));

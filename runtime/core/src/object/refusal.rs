@@ -16,6 +16,9 @@ pub(crate) enum Failure {
     CannotRedefine,
     CannotDelete,
     InvalidIndex,
+    /// A proxy's trap gave a falsy value.
+    SetTrap,
+    DeleteTrap,
     /// An array's `length` cannot be what the change needs.
     LengthFixed,
     /// This element keeps an array from shrinking.
@@ -65,6 +68,10 @@ impl Failure {
             LAST_REFUSED[0].store(object.bits(), Relaxed);
             LAST_REFUSED[1].store(key.bits(), Relaxed);
         }
+        self.throw_message(object, key)
+    }
+
+    fn throw_message(self, object: Value, key: Value) -> Thrown {
         let kind = operators::type_of(object);
         match self {
             Self::Thrown => Thrown,
@@ -109,10 +116,20 @@ impl Failure {
             Self::CannotDelete => {
                 throw_type_error(&[&"Cannot delete property '", &key, &"' of ", &object])
             }
+            Self::SetTrap | Self::DeleteTrap => {
+                let trap = if matches!(self, Self::SetTrap) { "set" } else { "deleteProperty" };
+                throw_type_error(&[
+                    &"'",
+                    &trap,
+                    &"' on proxy: trap returned falsish for property '",
+                    &key,
+                    &"'",
+                ])
+            }
             Self::InvalidIndex => throw_type_error(&[&"Invalid typed array index"]),
-            Self::LengthFixed => Self::ReadOnly.throw(object, crate::literal!("length")),
+            Self::LengthFixed => Self::ReadOnly.throw_message(object, crate::literal!("length")),
             Self::ElementFixed(index) => {
-                Self::CannotDelete.throw(object, Value::number(index.into()))
+                Self::CannotDelete.throw_message(object, Value::number(index.into()))
             }
             Self::NotExtensible => throw_type_error(&[&object, &" is not extensible"]),
             Self::CyclicPrototype => throw_type_error(&[&"Cyclic __proto__ value"]),

@@ -8,7 +8,7 @@ use core::cell::{Cell, OnceCell, RefCell};
 
 use morph_abi::{
     ArrayCell, Elements, FieldDescriptor, FunctionCell, Kind, MAX_SMALL_SIZE, SHAPE_SHIFT,
-    SLOT_SIZE, ShapeDescriptor, Slot, attribute,
+    SLOT_SIZE, ShapeDescriptor, Slot, SourceText, attribute,
 };
 
 use super::copy::CopyPlan;
@@ -195,6 +195,7 @@ struct Entry {
 }
 
 static COMPILED: Global<&[ShapeDescriptor]> = Global::new(&[]);
+static ADDED_WITH_SOURCE: Global<Vec<(u32, &ShapeDescriptor)>> = Global::new(Vec::new());
 static TABLE: Global<Vec<Entry>> = Global::new(Vec::new());
 static DYNAMIC_FIELD_COUNT: Global<usize> = Global::new(0);
 
@@ -208,8 +209,9 @@ pub(crate) fn count() -> u32 {
 }
 
 /// Adds compiled shapes after all that exist.
-pub(crate) fn extend(compiled: &[ShapeDescriptor]) {
+pub(crate) fn extend(compiled: &'static [ShapeDescriptor]) {
     for descriptor in compiled {
+        ADDED_WITH_SOURCE.borrow_mut().extend(descriptor.has_source.then(|| (count(), descriptor)));
         TABLE.borrow_mut().push(Entry { shape: None, release_plan: 0 });
         for field in &describe_as(count() - 1, descriptor).fields {
             guarded::note(Key::named(field.key).hash, field.attributes);
@@ -220,6 +222,20 @@ pub(crate) fn extend(compiled: &[ShapeDescriptor]) {
 fn fields_of(descriptor: &ShapeDescriptor) -> &'static [FieldDescriptor] {
     // SAFETY: a descriptor has as many fields as it states, for the whole run.
     unsafe { program::slice(descriptor.fields, descriptor.field_count) }
+}
+
+/// The source of the functions that were born with this header word, if it was compiled in.
+pub(crate) fn source_text(birth_word: u32) -> Option<&'static [u8]> {
+    let index = birth_word >> SHAPE_SHIFT;
+    let added =
+        || ADDED_WITH_SOURCE.borrow_mut().iter().find(|(known, _)| *known == index).map(|it| it.1);
+    let descriptor =
+        COMPILED.get().get(index as usize).or_else(added).filter(|it| it.has_source)?;
+    // SAFETY: the flag says that the record follows the fields. It and the text last for the run.
+    unsafe {
+        let source = &*descriptor.fields.add(descriptor.field_count as usize).cast::<SourceText>();
+        Some(program::slice(source.start, source.length as u32))
+    }
 }
 
 pub(crate) fn compiled_fields() -> impl Iterator<Item = &'static FieldDescriptor> {

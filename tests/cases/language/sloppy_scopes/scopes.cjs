@@ -59,3 +59,10 @@ const round = isNaN;
 isNaN = (value) => `replaced ${round(value)}`;
 globalThis.parseFloat = () => "also replaced";
 console.log(isNaN("x"), parseFloat("1"));
+
+(function () {
+  console.log(arguments);
+})(1, "two");
+const stubborn = new Proxy({}, { set: () => false, deleteProperty: () => false });
+stubborn.ignored = 1;
+console.log(delete stubborn.ignored);
