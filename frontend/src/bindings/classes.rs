@@ -32,15 +32,21 @@ impl<'a> Collector<'a, '_> {
                 }
             }
             let private_methods = this.declare_private_names(class);
+            let first = this.survey.uses.len();
             this.class_keys(class);
+            // A computed key is evaluated before any private method exists.
+            for &binding in &private_methods {
+                if this.survey.uses[first..].iter().any(|it| it.binding == Some(binding)) {
+                    this.allow_early_use(binding);
+                }
+            }
             if is_decorated {
                 this.declare_hidden(class.span, Role::Decoration, "decoration", Kind::Hidden);
                 let original =
                     this.declare_hidden(class.span, Role::Undecorated, name, Kind::Hidden);
                 // A decorator can call a method before any of these exists.
                 for &binding in private_methods.iter().chain(&[home, itself, original]) {
-                    this.survey.bindings.all[binding.0].kind = Kind::Const;
-                    this.survey.declarations[binding.0].is_unordered = true;
+                    this.allow_early_use(binding);
                 }
             }
             this.class_functions(class, itself, home);
@@ -56,6 +62,11 @@ impl<'a> Collector<'a, '_> {
             this.private_scopes.pop();
             this.class_names.retain(|_, inner| *inner != itself);
         });
+    }
+
+    fn allow_early_use(&mut self, binding: BindingId) {
+        self.survey.bindings.all[binding.0].kind = Kind::Const;
+        self.survey.declarations[binding.0].is_unordered = true;
     }
 
     /// Gives the bindings of the private methods and accessors.

@@ -35,6 +35,8 @@ pub struct Collector<'a, 's> {
     /// The binding that each enclosing class's name means within it.
     pub class_names: FxHashMap<BindingId, BindingId>,
     pub private_scopes: Vec<FxHashMap<&'a str, PrivateName>>,
+    /// The body of each function whose parameters are being walked.
+    pub bodies_ahead: Vec<Span>,
     /// The statement of a statement list that is being walked.
     pub listed: Option<&'a Statement<'a>>,
     clock: Time,
@@ -61,6 +63,7 @@ pub fn collect<'a>(parsed: &Parsed<'a>, keys: &mut Keys) -> Survey<'a> {
         context: Context { is_once: true, ..Context::default() },
         class_names: FxHashMap::default(),
         private_scopes: Vec::new(),
+        bodies_ahead: Vec::new(),
         listed: None,
         clock: 0,
     };
@@ -250,7 +253,7 @@ impl<'a> Collector<'a, '_> {
 impl<'a> VisitJs<'a> for Collector<'a, '_> {
     fn visit_identifier_reference(&mut self, it: &IdentifierReference<'a>) {
         let Some(reference) = it.reference_id.get() else { return };
-        let named = BindingId::named_by(it, self.scoping);
+        let named = self.symbol_named_by(it).map(BindingId::of_symbol);
         let mut binding = named.map(|named| *self.class_names.get(&named).unwrap_or(&named));
         if let Some(arguments) = self.arguments_named_by(it) {
             self.survey.bindings.inspected_arguments.insert(arguments);

@@ -5,6 +5,7 @@ use oxc_ast::ast::{
     ObjectExpression, ObjectPropertyKind, Statement,
 };
 use oxc_ast_visit::VisitJs;
+use oxc_semantic::SymbolId;
 use oxc_span::Span;
 
 use super::collect::Collector;
@@ -69,7 +70,9 @@ impl<'a> Collector<'a, '_> {
             this.in_var_scope(parameters.span, |this| {
                 let first = this.survey.uses.len();
                 this.declare_receiver(syntax, home);
+                this.bodies_ahead.push(Span::new(parameters.span.end, syntax.span.end));
                 this.parameters(syntax.span, parameters);
+                this.bodies_ahead.pop();
                 match syntax.code {
                     Code::Block(body) => {
                         this.in_var_scope(body.span, |this| this.statement_list(&body.statements));
@@ -238,12 +241,25 @@ impl<'a> Collector<'a, '_> {
         self.use_hidden(span, Role::NewTarget, self.context.receiver.new_target);
     }
 
+    /// A parameter's default cannot see the body's declarations, but Oxc resolves it to one of
+    /// them if no outer declaration has come yet.
+    pub fn symbol_named_by(&self, identifier: &IdentifierReference) -> Option<SymbolId> {
+        let scoping = self.scoping;
+        let mut symbol = scoping.get_reference(identifier.reference_id.get()?).symbol_id()?;
+        while self.bodies_ahead.iter().any(|it| it.contains_inclusive(scoping.symbol_span(symbol)))
+        {
+            let outer = scoping.scope_parent_id(scoping.symbol_scope_id(symbol))?;
+            symbol = scoping.find_binding(outer, identifier.name)?;
+        }
+        Some(symbol)
+    }
+
     pub fn arguments_named_by(&self, identifier: &IdentifierReference) -> Option<BindingId> {
         let receiver = &self.context.receiver;
         let arguments = receiver.arguments.filter(|_| identifier.name == "arguments")?;
         // Sloppy code may declare the name itself.
-        let symbol = self.scoping.get_reference(identifier.reference_id.get()?).symbol_id();
-        let declared = symbol.map(|symbol| self.scoping.symbol_span(symbol));
+        let declared =
+            self.symbol_named_by(identifier).map(|symbol| self.scoping.symbol_span(symbol));
         (!declared.is_some_and(|span| receiver.span.contains_inclusive(span))).then_some(arguments)
     }
 

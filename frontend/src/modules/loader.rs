@@ -123,6 +123,7 @@ impl<'a> Loader<'a, '_> {
                 None => Problem::ModuleNotFound(specifier),
             },
             Resolved::Absent => Problem::ModuleNotFound(specifier),
+            Resolved::Failed(_) if specifier.is_empty() => Problem::ModuleNotFound(specifier),
             Resolved::Failed(reason) => Problem::Unresolved { specifier, reason },
         };
         if is_declaration && !request.is_for_types {

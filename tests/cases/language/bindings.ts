@@ -76,3 +76,16 @@ attempt("arguments", () => (function (...rest: unknown[]) {
 })(1, 2));
 attempt("function in a switch", () => { switch (1 as number) { case 0: function f() { return 7; } case 1: return f(); } });
 attempt("catch binding", () => { try { throw { a: 1 }; } catch ({ a, b = () => a }: any) { a++; return b(); } });
+
+// A default value cannot see what the body declares.
+function shadowsGlobal(root = Math.sqrt(16), read = () => declaredLater) {
+  const Math = "inner";
+  let declaredLater = "inner";
+  return [root, read(), Math, declaredLater];
+}
+const declaredLater = "outer";
+const shadowsInArrow = (name = JSON.stringify(1)) => {
+  var JSON = 2;
+  return name + JSON;
+};
+console.log(shadowsGlobal(), shadowsInArrow());

@@ -63,3 +63,25 @@ const literal = {
   [key]() {}, ["c" + 1]: () => {}, ...{ d: 4 }, e: class {}, 1.5: 0,
 } as any;
 console.log(Object.keys(literal), literal.a, literal.b, literal[key].name, literal.c1.name, literal.e.name);
+
+// A computed key can name a private method, which does not exist yet.
+{
+  let callSecret: any;
+  class Early {
+    #secret() {
+      return "secret";
+    }
+    [((callSecret = (it: Early) => it.#secret()), "key")] = 1;
+  }
+  console.log(callSecret(new Early()));
+  try {
+    class Impatient {
+      get #name() {
+        return "name";
+      }
+      [({} as any).#name] = 1;
+    }
+  } catch (error) {
+    console.log((error as Error).name);
+  }
+}
