@@ -1,4 +1,4 @@
-// A JSON service. It prints its port, and on SIGTERM what it has used.
+// A JSON service. It prints its port, for benches/http.rs.
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 
@@ -26,8 +26,4 @@ const server = createServer((request, response) => {
 });
 
 server.listen(0, "127.0.0.1", () => console.log((server.address() as AddressInfo).port));
-process.on("SIGTERM", () => {
-  const { user, system } = process.cpuUsage();
-  console.log(served, user, system, process.memoryUsage.rss());
-  process.exit();
-});
+process.on("SIGTERM", () => server.close());

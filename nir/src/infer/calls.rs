@@ -25,6 +25,7 @@ const SMALL_FUNCTION: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Contexts {
+    has_library: bool,
     small: FxHashMap<FunctionId, bool>,
     clones: FxHashMap<(InstanceId, ValueId, SiteId), InstanceId>,
     clone_counts: FxHashMap<FunctionId, u32>,
@@ -88,7 +89,10 @@ impl Analysis<'_> {
     ) -> InstanceId {
         let body = self.body_of(function);
         let depth = match self.program.functions[function].cloning {
-            Cloning::Library => MAX_DEPTH - LIBRARY_DEPTH,
+            Cloning::Library => {
+                self.contexts.has_library = true;
+                MAX_DEPTH - LIBRARY_DEPTH
+            }
             _ => parent.map_or(0, |parent| self.facts.instances[parent].depth),
         };
         let instance = Instance {
@@ -128,6 +132,12 @@ impl Analysis<'_> {
         );
     }
 
+    /// Whether the running instance is a large library's, or as far from the program's own code.
+    pub(super) fn is_in_library(&self) -> bool {
+        self.contexts.has_library
+            && self.facts.instances[self.task.instance].depth >= MAX_DEPTH - LIBRARY_DEPTH
+    }
+
     fn shared_instance(&mut self, site: SiteId, function: FunctionId) -> InstanceId {
         if let Some(instance) = self.facts.sites[site].shared_instance {
             return instance;
@@ -160,7 +170,7 @@ impl Analysis<'_> {
             && !declared.flags.intersects(FunctionFlags::BUILT_IN | FunctionFlags::CLASS)
             && self.contexts.is_small(function, declared.body.as_deref());
         let is_shared = matches!(declared.cloning, Cloning::Shared | Cloning::Library);
-        if (is_shared && !is_small) || !self.options.infer {
+        if (is_shared && !is_small) || !self.infers() {
             return self.shared_instance(site, function);
         }
         let budget = if is_small {

@@ -334,7 +334,7 @@ impl Analysis<'_> {
         let mut result =
             if new_target.may_be(Kinds::UNDEFINED) { self.read(this) } else { Type::NEVER };
         let is_known = |analysis: &mut Self, target| {
-            analysis.options.infer && analysis.is_identifiable(target, new_target)
+            analysis.infers() && analysis.is_identifiable(target, new_target)
         };
         let unknown = self
             .facts

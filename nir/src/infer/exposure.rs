@@ -7,8 +7,8 @@
 use morph_abi::{Anchor, Kind};
 use rustc_hash::FxHashSet;
 
-use super::Analysis;
 use super::lookup::Selector;
+use super::{Analysis, Scope};
 use crate::facts::{CellId, Name, SiteFlags, SiteId, Type};
 use crate::{Constant, KeyId, StaticMember};
 
@@ -84,7 +84,7 @@ impl Analysis<'_> {
         } else if is_function {
             names.push(Name::Key(self.facts.names.prototype));
         }
-        if !is_package || !self.options.infer || facts.is(SiteFlags::MODIFIED) {
+        if !is_package || self.scope == Scope::Nowhere || facts.is(SiteFlags::MODIFIED) {
             self.mark(site, SiteFlags::OPAQUE);
         }
         for name in names {

@@ -48,6 +48,18 @@ fn read_budget(program: &Program) -> u64 {
     15_000_000 + 1000 * program.functions.len() as u64
 }
 
+/// In the packages' large libraries the values of all callers meet. Past this many reads there, the
+/// analysis starts again, and keeps no facts inside them. The program's own code loses little.
+const LIBRARY_READ_BUDGET: u64 = 1_500_000;
+
+/// Where facts are kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    Everywhere,
+    OutsideLibraries,
+    Nowhere,
+}
+
 /// An instruction, or with `index` one past the last, the terminator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Task {
@@ -97,6 +109,7 @@ struct Analysis<'a> {
     source: &'a mut dyn BodySource,
     registry: &'a Registry,
     options: Options,
+    scope: Scope,
     /// Present if only a piece of the program is analysed.
     opening: Option<Opening<'a>>,
     facts: Facts,
@@ -129,7 +142,8 @@ pub fn analyze(
     registry: &Registry,
     options: Options,
 ) -> Result<Facts, String> {
-    analyze_world(program, source, registry, options, None)
+    let scope = if options.infer { Scope::Everywhere } else { Scope::Nowhere };
+    analyze_world(program, source, registry, options, scope, None)
 }
 
 fn analyze_world(
@@ -137,6 +151,7 @@ fn analyze_world(
     source: &mut dyn BodySource,
     registry: &Registry,
     options: Options,
+    scope: Scope,
     opening: Option<Opening>,
 ) -> Result<Facts, String> {
     let mut name = |text| program.keys.string(text);
@@ -152,6 +167,7 @@ fn analyze_world(
         source,
         registry,
         options,
+        scope,
         opening,
         facts: Facts { names, ..Facts::default() },
         cells: Vec::new(),
@@ -179,25 +195,38 @@ fn analyze_world(
         None => analysis.start_program(),
     }
     analysis.link_anchors();
+    let mut library_reads = 0;
     while let Some(task) = analysis.queue.pop_front() {
         analysis.queued.remove(&task);
+        let before = analysis.reads;
         analysis.run(task);
-        if options.infer && analysis.reads > read_budget(analysis.program) {
-            drop(analysis);
-            return analyze_world(
-                program,
-                source,
-                registry,
-                Options { infer: false, ..options },
-                opening,
-            );
+        if analysis.is_in_library() {
+            library_reads += analysis.reads - before;
         }
+        let narrower = match scope {
+            Scope::Everywhere if library_reads > LIBRARY_READ_BUDGET => Scope::OutsideLibraries,
+            _ if scope != Scope::Nowhere && analysis.reads > read_budget(analysis.program) => {
+                Scope::Nowhere
+            }
+            _ => continue,
+        };
+        drop(analysis);
+        return analyze_world(program, source, registry, options, narrower, opening);
     }
     analysis.mark_cycles();
     analysis.failure.map_or(Ok(analysis.facts), Err)
 }
 
 impl Analysis<'_> {
+    /// Whether the running instance keeps facts.
+    fn infers(&self) -> bool {
+        match self.scope {
+            Scope::Everywhere => true,
+            Scope::OutsideLibraries => !self.is_in_library(),
+            Scope::Nowhere => false,
+        }
+    }
+
     fn enqueue(&mut self, task: Task) {
         if self.queued.insert(task) {
             self.queue.push_back(task);
@@ -326,7 +355,7 @@ impl Analysis<'_> {
         for (&parameter, &argument) in body[edge.target].parameters.iter().zip(&edge.arguments) {
             self.span = body[argument].span;
             let ty = self.type_of(argument);
-            let ty = if self.options.infer { ty } else { self.forgotten(ty) };
+            let ty = if self.infers() { ty } else { self.forgotten(ty) };
             self.define(parameter, ty, true);
         }
         self.enter(self.task.instance, edge.target);
@@ -344,7 +373,7 @@ impl Analysis<'_> {
             };
             self.span = body[value].span;
             let mut ty = self.evaluate(&body, value);
-            if !self.options.infer && !self.keeps_type_without_inference(&body[value].inst, ty) {
+            if !self.infers() && !self.keeps_type_without_inference(&body[value].inst, ty) {
                 ty = self.forgotten(ty);
             }
             self.define(value, ty, false);

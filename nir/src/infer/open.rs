@@ -7,7 +7,7 @@
 use morph_abi::{Anchor, Kind, attribute};
 use morph_sdk::Registry;
 
-use super::{Analysis, Options};
+use super::{Analysis, Options, Scope};
 use crate::facts::{CellId, Facts, InstanceId, Kinds, SiteFlags, SiteId, Type};
 use crate::{BodySource, Cloning, Constant, FunctionId, Program, StaticId, StaticMember};
 
@@ -34,7 +34,7 @@ pub fn analyze_piece(
     opening: Opening,
 ) -> Result<Facts, String> {
     let options = Options { infer: true, clones_small_functions: false };
-    super::analyze_world(program, source, registry, options, Some(opening))
+    super::analyze_world(program, source, registry, options, Scope::Everywhere, Some(opening))
 }
 
 impl Analysis<'_> {

@@ -144,7 +144,7 @@ impl Analysis<'_> {
             Op::Binary(op) => self.binary(op, types[0], types[1]),
             Op::Test(test) => self.test(types[0], test),
             Op::Concat => Type::STRING,
-            Op::Narrow { .. } if !self.options.infer => types[0],
+            Op::Narrow { .. } if !self.infers() => types[0],
             Op::Narrow { refinement, holds } => self.narrow(
                 types[0],
                 types.get(1).copied().unwrap_or(Type::NEVER),

@@ -1,9 +1,7 @@
 /** The warning about an event with suspiciously many listeners. @sharedFile */
 
-import { morph_process_id, morph_stream_write } from "morph:runtime";
 import { outOfRange, wrongType } from "../errors/coded.ts";
-
-const STDERR = 2;
+import { emitWarning } from "../process/warnings.ts";
 
 let defaultLimit = 10;
 
@@ -25,9 +23,8 @@ export function checkLimit(limit: unknown, name: string): number {
 export function warnIfOverLimit(emitter: any, type: unknown, count: number): void {
   const limit = emitter._maxListeners ?? defaultLimit;
   if (limit === 0 || count !== limit + 1) return;
-  const warning =
-    `(node:${morph_process_id()}) MaxListenersExceededWarning: Possible EventEmitter memory leak detected. ` +
-    `${count} ${String(type)} listeners added. MaxListeners is ${limit}. ` +
-    "Use emitter.setMaxListeners() to increase limit\n";
-  morph_stream_write(STDERR, warning);
+  const message =
+    `Possible EventEmitter memory leak detected. ${count} ${String(type)} listeners added. ` +
+    `MaxListeners is ${limit}. Use emitter.setMaxListeners() to increase limit`;
+  emitWarning(message, "MaxListenersExceededWarning");
 }

@@ -88,7 +88,7 @@ export class Server extends SocketServer {
 
   closeIdleConnections(): void {
     for (const connection of this._served) {
-      if (connection.isUnused() || connection.response?.finished) connection.socket.destroySoon();
+      if (connection.isUnused() || connection.response?.finished) connection.leave();
     }
   }
 

@@ -116,7 +116,6 @@ export class ServerConnection extends Connection {
   }
 
   conclude(response: ServerResponse): void {
-    const socket = this.socket;
     this.response = undefined;
     response._connection = undefined;
     response.socket = null;
@@ -124,10 +123,15 @@ export class ServerConnection extends Connection {
     enqueueTick((): void => {
       response._close();
       if (response.req.complete) response.req._connection = undefined;
-      if (response.shouldKeepAlive) return this.proceed();
-      if (typeof socket.destroySoon === "function") socket.destroySoon();
-      else socket.end();
+      if (response.shouldKeepAlive) this.proceed();
+      else this.leave();
     });
+  }
+
+  /** Closes the connection once what was written has gone. */
+  leave(): void {
+    if (typeof this.socket.destroySoon === "function") this.socket.destroySoon();
+    else this.socket.end();
   }
 
   proceed(): void {
