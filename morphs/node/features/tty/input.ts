@@ -34,7 +34,10 @@ export class ReadStream extends Readable {
   }
 
   _read(): void {
-    this.#channel.setReading(true);
+    const state = this._readableState;
+    // Reading ahead would undo a pause.
+    if (state.refillScheduled && state.flowing === false && !state.readableListening) state.reading = false;
+    else this.#channel.setReading(true);
   }
 
   _destroy(error: unknown, done: Done): void {
