@@ -9,7 +9,8 @@ use clap::builder::FalseyValueParser;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use morph::{
-    Backend, Compilation, Destination, Error, Options, Product, Runnable, TypeMode, bench,
+    Backend, Compilation, Destination, Error, MorphJsError, Options, Product, Runnable, TypeMode,
+    bench,
 };
 
 /// Compiles ordinary TypeScript to native executables.
@@ -72,6 +73,19 @@ enum Command {
     Check {
         /// The program's entry module
         file: PathBuf,
+        /// Print the problems to stdout, as JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        flags: Flags,
+    },
+    /// Show what was decided for each variable and allocation, and what costs most
+    Explain {
+        /// The program's entry module
+        file: PathBuf,
+        /// Print the report as JSON
+        #[arg(long)]
+        json: bool,
         #[command(flatten)]
         flags: Flags,
     },
@@ -102,6 +116,12 @@ enum Annotations {
     Strict,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Denied {
+    /// The cycle collector
+    Cycles,
+}
+
 #[derive(Args)]
 struct Typing {
     /// What annotations mean
@@ -128,6 +148,9 @@ struct Flags {
     /// Compile FILE as a global script, whose `this` is `globalThis`, rather than as a module
     #[arg(long)]
     script: bool,
+    /// Refuse a program that would need this
+    #[arg(long, value_enum, value_name = "WHAT", conflicts_with = "no_infer")]
+    deny: Option<Denied>,
     /// Print the time of each phase to stderr
     #[arg(long)]
     timings: bool,
@@ -189,8 +212,20 @@ impl CommandLine {
                 let output = output.unwrap_or_else(|| file.with_extension(""));
                 flags.compile(&file, Product::Executable(backend), Some(output))?;
             }
-            (Some(Command::Check { file, flags }), ..) => {
+            (Some(Command::Check { file, json: false, flags }), ..) => {
                 flags.compile(&file, Product::Verdict, None)?;
+            }
+            (Some(Command::Check { file, flags, .. }), ..) => {
+                let error = flags.compile(&file, Product::Verdict, None).err();
+                let problems =
+                    error.as_ref().map_or(Vec::new(), |error| MorphJsError::of(error).problems);
+                Destination::print(
+                    format!("{:#}\n", serde_json::json!({ "problems": problems })).as_bytes(),
+                )?;
+                std::process::exit(error.map_or(0, |error| error.exit_status().into()));
+            }
+            (Some(Command::Explain { file, json, flags }), ..) => {
+                flags.compile(&file, Product::Explanation { as_json: json }, Some("-".into()))?;
             }
             (Some(Command::Repl(typing)), ..) => {
                 std::process::exit(morph::repl::run(typing.mode())?)
@@ -226,6 +261,7 @@ impl Flags {
         let mut compilation = Compilation::new(Options {
             infer: !self.no_infer,
             type_mode: self.typing.mode(),
+            denies_cycles: self.deny.is_some(),
             check_leaks: self.check_leaks,
             keep_symbols: self.keep_symbols,
         });

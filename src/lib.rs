@@ -16,6 +16,7 @@ pub mod bench;
 mod cache;
 pub mod cpp;
 mod error;
+mod explain;
 mod files;
 mod link;
 pub mod meter;

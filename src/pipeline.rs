@@ -12,6 +12,7 @@ use morph_nir::{BodySource, Program};
 use morph_sdk::Registry;
 
 use crate::cpp::library::{self, Library};
+use crate::explain::{Explanation, refuse_cycles};
 use crate::run::{Code, Runnable};
 use crate::runtime::{Main, Runtime};
 use crate::{Backend, Error, Inputs, Timings, backend, cache, cpp, link, render};
@@ -23,6 +24,9 @@ pub const STACK_SIZE: usize = 1 << 30;
 pub enum Product {
     /// No bytes: only whether the program is accepted.
     Verdict,
+    Explanation {
+        as_json: bool,
+    },
     Nir,
     Mir,
     Cpp,
@@ -31,11 +35,13 @@ pub enum Product {
     Executable(Backend),
 }
 
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Options {
     /// Whether to use whole-program facts.
     pub infer: bool,
     pub type_mode: TypeMode,
+    /// Whether to refuse a program that would need the cycle collector.
+    pub denies_cycles: bool,
     /// Whether the program, as it ends, exits with 97 if it has leaked.
     pub check_leaks: bool,
     pub keep_symbols: bool,
@@ -156,6 +162,12 @@ impl Stages<'_> {
                 let facts = self.analyze(Aim::FastCode)?;
                 Ok(morph_nir::print(&self.program, &facts, self.registry).into_bytes())
             }
+            Product::Explanation { as_json } => {
+                let facts = self.analyze(Aim::FastCode)?;
+                let module = self.lower(&facts, Aim::FastCode)?;
+                let explanation = Explanation::new(&self.program, &facts, self.registry, &module);
+                Ok(if as_json { explanation.to_json() } else { explanation.to_text() }.into_bytes())
+            }
             Product::Verdict => self.optimized(Aim::ShortWait).map(|_| Vec::new()),
             Product::Mir => Ok(morph_mir::print(&self.optimized(Aim::FastCode)?).into_bytes()),
             Product::Cpp => {
@@ -207,24 +219,32 @@ impl Stages<'_> {
         let options = morph_nir::Options { infer: self.options.infer, clones_small_functions };
         let facts = morph_nir::analyze(&mut self.program, self.source, self.registry, options);
         let facts = self.end_phase("analysis", facts)?;
+        let mut diagnostics = Vec::new();
         if self.options.type_mode == TypeMode::Strict {
-            let diagnostics = morph_frontend::contradictions(&self.program, &facts);
-            if !diagnostics.is_empty() {
-                let files = self.program.files.iter().map(|(_, file)| file.clone()).collect();
-                return Err(Error::Refused(Refusal { files, diagnostics }));
-            }
+            diagnostics.extend(morph_frontend::contradictions(&self.program, &facts));
+        }
+        if self.options.denies_cycles {
+            diagnostics.extend(refuse_cycles(&self.program, &facts));
+        }
+        if !diagnostics.is_empty() {
+            let files = self.program.files.iter().map(|(_, file)| file.clone()).collect();
+            return Err(Error::Refused(Refusal { files, diagnostics }));
         }
         Ok(facts)
     }
 
     fn optimized(&mut self, aim: Aim) -> Result<Module, Error> {
         let facts = self.analyze(aim)?;
+        self.lower(&facts, aim)
+    }
+
+    fn lower(&mut self, facts: &Facts, aim: Aim) -> Result<Module, Error> {
         let options = morph_mir::Options {
             check_leaks: self.options.check_leaks,
             aim,
             is_library: self.is_library,
         };
-        let module = morph_mir::lower(&self.program, &facts, self.registry, options);
+        let module = morph_mir::lower(&self.program, facts, self.registry, options);
         let mut module = self.end_phase("mir lower", module)?;
         self.end_phase("mir optimize", morph_mir::optimize(&mut module, aim))?;
         Ok(module)

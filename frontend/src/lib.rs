@@ -16,6 +16,7 @@ mod modules;
 mod packages;
 mod session;
 mod state_machine;
+mod variables;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -30,6 +31,8 @@ pub use lower::contradictions;
 use modules::Graph;
 use packages::Packages;
 pub use session::{Lowered, Session, Source, is_unfinished};
+
+pub use variables::{Variable, variables};
 
 /// Where a program's files come from.
 pub trait Files {

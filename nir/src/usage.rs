@@ -53,6 +53,20 @@ impl Usages {
         self.0[instance.index()][value.index()]
     }
 
+    /// The instruction that makes a value escape as far as it does, unless a `return` does.
+    pub fn cause(&self, facts: &Facts, id: InstanceId, value: ValueId) -> Option<ValueId> {
+        let (instance, escape) = (&facts.instances[id], self.of(id, value).escape);
+        instance.reached().find(|&user| {
+            let operands = instance.body[user].operands.iter().enumerate();
+            let mut uses = operands
+                .filter(|&(_, &operand)| crate::unnarrowed(&instance.body, operand) == value);
+            !matches!(instance.body[user].inst, Op::Narrow { .. })
+                && uses.any(|(position, _)| {
+                    self.operand_usage(facts, id, user, position).escape == escape
+                })
+        })
+    }
+
     /// How far the callees of a call let one of its operands escape.
     fn escape_through_call(
         &self,

@@ -4,12 +4,13 @@ use std::fmt;
 
 use morph_frontend::Diagnostic;
 use morph_nir::SourceFile;
+use serde::Serialize;
 
 use crate::Error;
 use crate::render::{self, render};
 
 /// Where in a source something is. Lines and columns start at one, and columns count characters.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Position {
     pub path: String,
     pub line: usize,
@@ -17,7 +18,7 @@ pub struct Position {
 }
 
 /// One reason why a source was refused.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Problem {
     /// Such as `E0102`.
     pub code: &'static str,
@@ -37,19 +38,24 @@ pub struct MorphJsError {
     text: String,
 }
 
-fn problem(diagnostic: &Diagnostic, files: &[SourceFile]) -> Problem {
-    let position = diagnostic.span.and_then(|span| {
-        let file = files.get(span.file.index())?;
-        let before = &file.text[..file.text.floor_char_boundary(span.start as usize)];
+impl Position {
+    pub(crate) fn of(file: &SourceFile, offset: u32) -> Self {
+        let before = &file.text[..file.text.floor_char_boundary(offset as usize)];
         let column = before.chars().rev().take_while(|&letter| letter != '\n').count() + 1;
-        Some(Position { path: file.path.clone(), line: before.matches('\n').count() + 1, column })
-    });
+        Self { path: file.path.clone(), line: before.matches('\n').count() + 1, column }
+    }
+}
+
+fn problem(diagnostic: &Diagnostic, files: &[SourceFile]) -> Problem {
+    let position = diagnostic
+        .span
+        .and_then(|span| Some(Position::of(files.get(span.file.index())?, span.start)));
     let Diagnostic { code, title, label, hint, .. } = diagnostic.clone();
     Problem { code, message: title, detail: label, hint, position }
 }
 
 impl MorphJsError {
-    pub(crate) fn of(error: &Error) -> Self {
+    pub fn of(error: &Error) -> Self {
         let problems = match error {
             Error::Refused(refusal) => {
                 refusal.diagnostics.iter().map(|it| problem(it, &refusal.files)).collect()

@@ -38,12 +38,8 @@ fn compile<R: Send>(
 ) -> Result<R, MorphJsError> {
     let work = || {
         let type_mode = options.type_mode;
-        let mut compilation = Compilation::new(Options {
-            infer: true,
-            type_mode,
-            check_leaks: false,
-            keep_symbols: false,
-        });
+        let mut compilation =
+            Compilation::new(Options { infer: true, type_mode, ..Options::default() });
         compilation.style = Style {
             indent: " ".repeat(options.indent),
             runtime_path: options.runtime_path.clone(),

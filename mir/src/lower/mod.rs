@@ -40,6 +40,7 @@ use crate::{
 };
 use layout::{Layouts, Shape};
 pub use open::{Piece, Process, Shared, lower_piece};
+pub use representation::Rep;
 use signature::Signature;
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,6 +1,7 @@
 //! The passes over MIR, and the order in which they run.
 
 mod call_graph;
+mod costs;
 mod decided;
 mod duplicates;
 mod expand;
@@ -23,6 +24,7 @@ mod throws;
 mod unique;
 mod variables;
 
+pub use costs::{Cost, Expense, costs};
 pub use footprints::footprint;
 pub use loans::lenders;
 

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use number::{MAX_SAFE, Number};
 pub use resolve::Resolution;
-pub use site::{CellId, Initializer, Name, Property, Site, SiteFlags, SiteId};
+pub use site::{CellId, Initializer, Link, Name, Property, Site, SiteFlags, SiteId};
 pub use types::{Kinds, SetId, Sets, Type};
 
 use crate::{Body, Constant, FunctionId, GlobalId, KeyId, Program, StaticId};
@@ -60,7 +60,7 @@ pub struct Instance {
     /// Where the store or call is that made a value's type a union.
     pub widened_at: FxHashMap<ValueId, Span>,
     /// The caller that it was cloned for, or else the instance that made its closure.
-    pub(crate) parent: Option<InstanceId>,
+    pub parent: Option<InstanceId>,
     pub(crate) depth: u32,
 }
 
@@ -117,6 +117,10 @@ pub struct Facts {
     pub(crate) quotes_exposed: bool,
     /// Whether the program can make a cycle of references.
     pub has_cycles: bool,
+    /// One loop for each group of sites that can lie on them. No site stands for any `Dynamic` value.
+    pub cycles: Vec<Vec<(Option<SiteId>, Link)>>,
+    /// Where a property of a `Dynamic` value is first accessed.
+    pub first_dynamic_access: Option<(InstanceId, Span)>,
     /// Whether these are the facts of one piece of a program that is still growing.
     pub is_open: bool,
     /// For a function's site: the instance that its entry prefers, for a plain call with as many

@@ -64,6 +64,16 @@ pub enum Name {
     Compartment(KeyId),
 }
 
+/// How one object holds another.
+#[derive(Clone, Copy, Debug)]
+pub enum Link {
+    Property(Name),
+    Capture(u32),
+    Prototype,
+    /// By way of a `Dynamic` value.
+    Unknown,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Property {
     pub value: CellId,

@@ -147,6 +147,7 @@ impl Analysis<'_> {
         if std::mem::replace(&mut self.exposure.started, true) {
             return;
         }
+        self.facts.first_dynamic_access = Some((self.task.instance, self.span));
         for &anchor in Anchor::ALL.iter().filter(|&&anchor| anchor != Anchor::ToPrimitive) {
             let ty = self.anchor(anchor);
             self.expose(ty);

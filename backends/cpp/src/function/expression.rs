@@ -127,6 +127,12 @@ impl Printer<'_> {
 
     /// An expression that C++ converts to `ty` wherever that is expected.
     pub fn converted(&self, code: Code, ty: Ty) -> Code {
+        // Facts may rule out a wide constant that the C++ compiler still sees, and warns of.
+        let may_show_constant = code.level == Level::Choice
+            || code.integer.is_some_and(|integer| i32::try_from(integer).is_err());
+        if ty == Ty::Int32 && code.ty == Ty::Int64 && may_show_constant {
+            return self.cast(code, ty);
+        }
         let (Ty::Borrowed(wanted) | Ty::Owned(wanted)) = ty else { return code };
         let code = match code.ty {
             Ty::Struct(layout) if code.is_slot => {
