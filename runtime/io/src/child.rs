@@ -68,7 +68,7 @@ impl Setting {
             libc::sigfillset(&mut signals);
             libc::posix_spawnattr_init(attributes);
             libc::posix_spawnattr_setsigdefault(attributes, &signals);
-            let session = if is_detached { libc::POSIX_SPAWN_SETSID as i16 } else { 0 };
+            let session = if is_detached { libc::POSIX_SPAWN_SETSID } else { 0 };
             libc::posix_spawnattr_setflags(
                 attributes,
                 libc::POSIX_SPAWN_SETSIGDEF as i16 | session,

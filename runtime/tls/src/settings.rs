@@ -8,7 +8,7 @@ use morph_output::exports::morph_clock_wall;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
 use rustls::crypto::{
-    WebPkiSupportedAlgorithms, ring, verify_tls12_signature, verify_tls13_signature,
+    CryptoProvider, WebPkiSupportedAlgorithms, ring, verify_tls12_signature, verify_tls13_signature,
 };
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
@@ -90,6 +90,11 @@ impl ServerCertVerifier for Trust {
     }
 }
 
+#[expect(deprecated, reason = "it lacks post-quantum key exchange, but aws-lc-rs needs `std`")]
+fn provider() -> Arc<CryptoProvider> {
+    Arc::new(ring::default_provider())
+}
+
 fn certificates(pem: &[u8]) -> Vec<CertificateDer<'static>> {
     CertificateDer::pem_slice_iter(pem).flatten().collect()
 }
@@ -103,7 +108,7 @@ pub fn for_client(
     let public = if adds_public_roots { webpki_roots::TLS_SERVER_ROOTS } else { &[] };
     let mut roots = RootCertStore { roots: public.to_vec() };
     roots.add_parsable_certificates(named.iter().cloned());
-    let provider = Arc::new(ring::default_provider());
+    let provider = provider();
     let algorithms = provider.signature_verification_algorithms;
     let builder = ClientConfig::builder_with_details(provider, Arc::new(WallClock));
     let trust = Arc::new(Trust { roots, named, verifies, algorithms });
@@ -114,7 +119,7 @@ pub fn for_client(
 pub fn for_server(chain: &[u8], key: &[u8]) -> Result<ServerConfig, Error> {
     let unreadable = |_| Error::General("the key is not an unencrypted key in PEM".into());
     let key = PrivateKeyDer::from_pem_slice(key).map_err(unreadable)?;
-    let provider = Arc::new(ring::default_provider());
+    let provider = provider();
     let builder = ServerConfig::builder_with_details(provider, Arc::new(WallClock));
     let builder = builder.with_safe_default_protocol_versions()?.with_no_client_auth();
     builder.with_single_cert(certificates(chain), key)
