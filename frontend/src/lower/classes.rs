@@ -95,7 +95,10 @@ impl<'a> Lowerer<'a, '_> {
             let prototype = self.anchor(Anchor::ObjectPrototype);
             return Parents { prototype, constructor: self.anchor(Anchor::FunctionPrototype) };
         };
-        let parent = self.expression(heritage);
+        let parent = match self.missing_in_dependency(heritage) {
+            Some(diagnostic) => self.stand_in("unavailable_class", diagnostic),
+            None => self.expression(heritage),
+        };
         if self.is_surely_class(heritage) {
             return Parents { prototype: self.get(parent, "prototype"), constructor: parent };
         }

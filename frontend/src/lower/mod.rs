@@ -151,6 +151,13 @@ impl<'a, 's> Lowerer<'a, 's> {
         result
     }
 
+    /// Like `block_here` in a dependency, but it gives a value that throws only once it is used.
+    fn stand_in(&mut self, operation: &'static str, diagnostic: Diagnostic) -> ValueId {
+        let message = self.string(&diagnostic.title);
+        self.diagnostics.push(diagnostic.into_warning());
+        self.operation(operation, &[message])
+    }
+
     fn unsupported(&mut self, syntax: Unsupported, span: oxc_span::Span) -> ValueId {
         self.block_here(Problem::Unsupported(syntax).at(self.module.file, span))
     }

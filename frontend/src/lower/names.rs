@@ -5,6 +5,7 @@ use std::rc::Rc;
 use morph_nir::{Constant, GlobalId, Op};
 use morph_ssa::ValueId;
 use oxc_ast::ast::{Expression, IdentifierReference, StaticMemberExpression};
+use oxc_span::GetSpan;
 
 use super::Lowerer;
 use super::deferred::Part;
@@ -243,6 +244,17 @@ impl<'a> Lowerer<'a, '_> {
             return Some(member.property.name.to_string());
         }
         Some(format!("{object}.{}", member.property.name))
+    }
+
+    /// Why a dependency cannot have the global or the import that the expression names.
+    pub(super) fn missing_in_dependency(&mut self, name: &'a Expression<'a>) -> Option<Diagnostic> {
+        match self.static_place(name).filter(|_| self.module.origin.is_dependency())? {
+            Place::Missing(diagnostic) => Some(diagnostic),
+            Place::Undeclared(global) if self.packages.registry.missing.contains(global) => {
+                Some(Problem::MissingApi(global.to_owned()).at(self.module.file, name.span()))
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn is_missing_member(&self, expression: &Expression) -> bool {

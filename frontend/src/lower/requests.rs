@@ -87,6 +87,13 @@ impl<'a> Lowerer<'a, '_> {
             return self.unsupported(Unsupported::ComputedSpecifier, self.span);
         };
         if let Some(Dependency::Unavailable(problem)) = graph.dependency(&importer, request) {
+            // Code that catches the error has a way to do without. Other code may never use the module.
+            let is_excused =
+                importer.origin.is_dependency() && self.frame.builder.handler.is_none();
+            if is_excused && matches!(problem, Problem::MissingApi(_)) {
+                return self
+                    .stand_in("unavailable_module", problem.clone().at(importer.file, literal));
+            }
             return self.unavailable(problem, literal, "MODULE_NOT_FOUND");
         }
         let Some(module) = self.requested(&importer, request) else { return self.undefined() };

@@ -74,3 +74,9 @@ console.log(require("constants").O_SYNC, require("constants").EEXIST);
 for (const event of ["start", "end", "asyncStart", "error"]) subscribe(`tracing:work:${event}`, (context, name) => console.log(name, context));
 console.log(await tracingChannel("work").tracePromise(async (n: number) => n + 1, {}, undefined, 1));
 console.log(process.getBuiltinModule("node:path").sep, process.getBuiltinModule("none"));
+
+const original = Error.prepareStackTrace;
+Error.prepareStackTrace = (error, sites) => `${error.message}, ${sites[0].isEval()}`;
+const prepared = new RangeError("prepared").stack;
+Error.prepareStackTrace = original;
+console.log(prepared, new Error("plain").stack!.split("\n")[0]);

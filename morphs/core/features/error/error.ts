@@ -1,6 +1,7 @@
 import { define, hasOwn, isObject } from "morph:intrinsics";
 import { morph_throw_type_error } from "morph:runtime";
 import { describe, throwIncompatibleReceiver } from "../protocols/coercion.ts";
+import { getPrepare, prepareStack, setPrepare } from "./call_sites.ts";
 
 function headline(name: unknown, message: unknown): string {
   const nameText = name === undefined ? "Error" : `${name}`;
@@ -30,12 +31,24 @@ export class Error {
     define(this, "stack", headline(prototype.name, text ?? prototype.message), 5);
     if (text !== undefined) define(this, "message", text, 5);
     if (isObject(options) && "cause" in options) define(this, "cause", options.cause, 5);
+    if (prepareStack !== undefined) prepareStack(this);
+  }
+
+  /** @ifNamed */
+  static get prepareStackTrace(): unknown {
+    return getPrepare();
+  }
+
+  /** @ifNamed */
+  static set prepareStackTrace(value: unknown) {
+    setPrepare(value);
   }
 
   static captureStackTrace(target: any, _above: unknown): void {
     if (!isObject(target)) morph_throw_type_error(`Invalid argument ${describe(target)}`);
     const error: any = target;
     define(error, "stack", headline(error.name, error.message), 5);
+    if (prepareStack !== undefined) prepareStack(error);
   }
 
   static isError(value: unknown): boolean {
