@@ -51,7 +51,7 @@ pub enum Parameter {
     /// Like `Value`, but the symbol may read all that it reaches, running getters and the symbol's
     /// `methods` on the way.
     Walked,
-    /// A function that the symbol may keep, and call later with any arguments.
+    /// A function that the symbol may keep, and call later with any arguments, or such an argument.
     Called,
     /// Like `Value`, but the symbol may read the source text of a function.
     Quoted,

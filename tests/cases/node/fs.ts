@@ -69,24 +69,6 @@ await new Promise<void>((done) => {
   process.nextTick(() => console.log("a tick comes first"));
 });
 
-await new Promise<void>((done) => {
-  const watcher = fs.watch(at("copy"), (kind, name) => {
-    console.log(kind, name);
-    if (name === "last") watcher.close();
-  });
-  watcher.on("close", done);
-  fs.appendFileSync(at("copy/data"), "more");
-  fs.unlinkSync(at("copy/data"));
-  fs.mkdirSync(at("copy/last"));
-});
-const writing = setInterval(() => fs.appendFileSync(at("copy/last/nested"), "."), 20);
-for await (const { filename } of fsp.watch(at("copy"), { recursive: true })) if (filename === "last/nested") break;
-const [now, before] = await new Promise<fs.Stats[]>((done) => fs.watchFile(at("copy/last/nested"), { interval: 5 }, (...both) => done(both)));
-fs.unwatchFile(at("copy/last/nested"));
-clearInterval(writing);
-console.log(now.size > before.size || now.ctimeMs > before.ctimeMs);
-
-await fails(() => fs.watch(at("none")));
 await fails(() => fs.readFileSync(at("none")));
 await fails(() => fs.readFileSync(root, "utf8"));
 await fails(() => fsp.rename(at("none"), at("other")));

@@ -1,7 +1,7 @@
 import { call, define, isObject, wellKnownSymbol } from "morph:intrinsics";
 import { toStringTag } from "../../../core/features/symbol/symbol.ts";
 import { elapsed } from "../performance/performance.ts";
-import { withCode, wrongType } from "../process/errors.ts";
+import { withCode, wrongType } from "../errors/coded.ts";
 import { enqueueTick } from "../timers/loop.ts";
 
 interface Progress {

@@ -9,7 +9,7 @@ import {
 } from "morph:runtime";
 import { runJobs, setRejectionHandler } from "../../../core/features/promise/jobs.ts";
 import { hasWork } from "../timers/loop.ts";
-import { withCode, wrongType } from "./errors.ts";
+import { withCode, wrongType } from "../errors/coded.ts";
 import { emitAll, hasListeners } from "./listeners.ts";
 
 const UNCAUGHT_STATUS = 1;

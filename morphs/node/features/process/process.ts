@@ -13,7 +13,7 @@ import { elapsed } from "../performance/performance.ts";
 import { enqueueTick } from "../timers/loop.ts";
 import { standardInput } from "../tty/input.ts";
 import { stderr, stdout } from "../tty/output.ts";
-import { requireFunction } from "./errors.ts";
+import { requireFunction } from "../errors/arguments.ts";
 import { workingFolder } from "./folder.ts";
 import {
   EFFECTIVE_GROUP,

@@ -1,7 +1,7 @@
 import { append, apply, elementAt } from "morph:intrinsics";
 import { morph_array_remove_range } from "morph:runtime";
 import { dispose } from "../../../core/features/symbol/symbol.ts";
-import { requireFunction } from "../process/errors.ts";
+import { requireFunction } from "../errors/arguments.ts";
 import { countImmediates, installImmediates, settle } from "./loop.ts";
 
 let queue: Immediate[] | undefined;

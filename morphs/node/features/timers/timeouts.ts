@@ -1,7 +1,7 @@
 import { apply, define, wellKnownSymbol } from "morph:intrinsics";
 import { Map } from "../../../core/features/collections/map.ts";
 import { dispose, toPrimitive } from "../../../core/features/symbol/symbol.ts";
-import { requireFunction } from "../process/errors.ts";
+import { requireFunction } from "../errors/arguments.ts";
 import { countTimers } from "./loop.ts";
 import { type Timer, schedule, unschedule } from "./schedule.ts";
 
