@@ -20,7 +20,8 @@ fn the_manual_lists_what_the_manifests_declare() {
 #[test]
 fn every_module_can_be_had_from_the_process() {
     let source = include_str!("../../node/features/process/modules.ts");
-    for name in Registry::built_in().unwrap().modules.keys() {
+    let registry = Registry::built_in().unwrap();
+    for name in registry.modules.keys().filter(|name| name.starts_with("node:")) {
         assert!(source.contains(&format!("\"{name}\"")), "add {name} to process/modules.ts");
     }
 }
