@@ -36,9 +36,6 @@ import url from "../url/module.ts";
 import util from "../util/util.ts";
 import utilTypes from "../util/types.ts";
 import zlib from "../zlib/module.ts";
-import https from "../tls/https.ts";
-import tls from "../tls/module.ts";
-import streamWeb from "../web_streams/module.ts";
 import { requireString } from "../errors/arguments.ts";
 
 /** Analysis settles each comparison with a literal, so only the module that is named gets linked. */
