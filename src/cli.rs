@@ -326,8 +326,8 @@ impl Config {
     fn run(self) -> Result<(), Error> {
         let support = morph::cpp::Support::unpack()?;
         let mut flags = Vec::new();
-        flags.extend(self.cxxflags.then(|| support.compiler_flags()).unwrap_or_default());
-        flags.extend(self.libs.then(|| support.linker_flags()).unwrap_or_default());
+        flags.extend(if self.cxxflags { support.compiler_flags() } else { Vec::new() });
+        flags.extend(if self.libs { support.linker_flags() } else { Vec::new() });
         // Make and CMake read the words as a shell does.
         let is_plain = |letter: char| letter.is_alphanumeric() || "+,-./:=@_".contains(letter);
         let quoted = |flag: String| {

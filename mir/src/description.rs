@@ -100,7 +100,8 @@ impl Footprint {
                 || (one.throws && other.has_effect())
         };
         // What throws may be the test that makes a later read safe.
-        !disturbs(self, later) && !disturbs(later, self) && !(self.throws && later.reads != 0)
+        let guards = self.throws && later.reads != 0;
+        !(guards || disturbs(self, later) || disturbs(later, self))
     }
 }
 

@@ -105,8 +105,9 @@ impl Folder<'_, '_> {
         let first = operands.first().copied();
         let folded = self.absorb(Some(value), &operands, |operand, footprint| {
             // A handler is for the call alone.
-            !(is_checked && footprint.throws)
-                && !(is_lazy && Some(operand) != first && footprint.has_effect())
+            let joins_handler = is_checked && footprint.throws;
+            let may_be_skipped = is_lazy && Some(operand) != first && footprint.has_effect();
+            !(joins_handler || may_be_skipped)
         });
         let plan = &mut *self.plan;
         let is_in_handle = |operand: &ValueId| {

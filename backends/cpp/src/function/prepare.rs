@@ -207,8 +207,8 @@ impl Plan<'_> {
             }
             let mut contents: Vec<Option<ValueId>> = vec![None; self.unit.layout(id).fields.len()];
             let mut last = start;
-            for position in start + 1..list.len() {
-                let Some(value) = list[position] else { continue };
+            for (position, slot) in list.iter_mut().enumerate().skip(start + 1) {
+                let Some(value) = *slot else { continue };
                 let operands = &self.body[value].operands;
                 if !operands.contains(&cell) && position - last < MAX_DISTANCE {
                     continue;
@@ -225,7 +225,7 @@ impl Plan<'_> {
                     break;
                 }
                 contents[field] = Some(operands[1]);
-                (list[position], last) = (None, position);
+                (*slot, last) = (None, position);
             }
             (list[start], list[last]) = (None, Some(cell));
             let given =

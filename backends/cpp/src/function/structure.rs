@@ -7,6 +7,9 @@ use super::prepare::Plan;
 use super::statement::{Condition, Label, Loop, Source, Stmt};
 use super::variables::{VariableId, Variables};
 
+/// Whether a loop's exit is jumped to anyway, whether the loop's own test takes it, and its size.
+type ExitRank = (bool, bool, usize);
+
 struct Builder<'p> {
     plan: &'p Plan<'p>,
     variables: &'p mut Variables,
@@ -106,7 +109,7 @@ impl Builder<'_> {
     fn choose_exits(&mut self, loops: &Loops) {
         let body = &self.plan.body;
         let mut sizes = vec![0; body.blocks.len()];
-        let mut best: Vec<Option<((bool, bool, usize), BlockId)>> = vec![None; body.blocks.len()];
+        let mut best: Vec<Option<(ExitRank, BlockId)>> = vec![None; body.blocks.len()];
         for &block in self.flow.order[1..].iter().rev() {
             let dominator = self.flow.dominator(block);
             sizes[block.index()] += 1 + body[block].instructions.len();
