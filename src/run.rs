@@ -12,7 +12,6 @@ use crate::runtime::Main;
 
 pub(crate) enum Code {
     Loaded(Main),
-    #[cfg_attr(not(feature = "llvm"), expect(dead_code, reason = "Cranelift needs no file"))]
     Executable(PathBuf),
 }
 
