@@ -109,3 +109,10 @@ fn a_missing_compiler_is_named() {
     assert_has(&message, "there is no C++ compiler: `no-such-compiler` was not found");
     assert!(!bench.path("hello").exists());
 }
+
+#[test]
+fn a_constant_that_is_loaded_without_inference_is_also_stored() {
+    let (bench, program) = (Bench::new(), source("benches/programs/str_csv_attachments.ts"));
+    let flags = ["--no-infer", "--to", "cpp", "-o", "-"];
+    assert_has(&finish(bench.morph().arg(program).args(flags), 0).0, "  ALPHABET = \"ABCDEF");
+}

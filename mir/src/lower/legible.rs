@@ -2,7 +2,7 @@
 //! more, constants under their names, and one line for setting up classes.
 
 use morph_nir::facts::{Name, Resolution, SiteId};
-use morph_nir::{Access, Constant, Op as Nir};
+use morph_nir::{Access, Constant, GlobalId, Op as Nir};
 use morph_ssa::{BlockId, ValueId};
 use rustc_hash::FxHashMap;
 
@@ -173,18 +173,29 @@ impl FunctionLowering<'_, '_> {
         made
     }
 
+    /// Whether the variable has one value, and every load of it is replaced by that.
+    fn is_only_a_constant(&self, global: GlobalId) -> bool {
+        let facts = self.facts;
+        let loaded = self.unit.loaded_globals.get_or_init(|| {
+            let loads = facts.instances.iter().flat_map(|(_, instance)| {
+                instance.body.values.iter().filter_map(move |(value, source)| match source.inst {
+                    Nir::LoadGlobal(global) => Some((global, instance.type_of(value))),
+                    _ => None,
+                })
+            });
+            let open = loads.filter(|&(_, ty)| !ty.is_never() && !facts.is_constant(ty));
+            open.map(|(global, _)| global).collect()
+        });
+        facts.is_constant(facts.cell(facts.globals[&global])) && !loaded.contains(&global)
+    }
+
     pub fn lower_legibly(&mut self, value: ValueId) -> Option<Operand> {
         let source = &self.instance.body[value];
         if let Some(number) = self.named_number(value) {
             return Some(number);
         }
         match source.inst {
-            // Every load of it is a constant.
-            Nir::StoreGlobal(global)
-                if self.facts.is_constant(self.facts.cell(self.facts.globals[&global])) =>
-            {
-                return None;
-            }
+            Nir::StoreGlobal(global) if self.is_only_a_constant(global) => return None,
             _ if self.deferred.contains(&value) => return None,
             _ => {}
         }

@@ -24,6 +24,7 @@ mod start;
 mod strings;
 mod type_tests;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
@@ -100,6 +101,8 @@ struct Lowering<'a> {
     statics: data::Statics,
     aim: Aim,
     classes: classes::Classes,
+    /// For legible code, the module variables that some load has no constant for.
+    loaded_globals: OnceCell<FxHashSet<GlobalId>>,
     /// Present for a piece of a program.
     linkage: Option<open::Linkage<'a>>,
     failure: Option<String>,
@@ -209,6 +212,7 @@ impl<'a> Lowering<'a> {
             statics: data::Statics::default(),
             aim: Aim::default(),
             classes: classes::Classes::default(),
+            loaded_globals: OnceCell::new(),
             linkage,
             failure: None,
         };
