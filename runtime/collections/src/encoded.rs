@@ -64,7 +64,7 @@ fn encode(view: Array, index: Option<u32>, value: Value) -> Result<()> {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_view_install_codec() {
-    CODEC.set(Some(&Codec { decode, encode }));
+    CODEC.install(&Codec { decode, encode });
 }
 
 #[cfg(test)]

@@ -115,6 +115,6 @@ pub(crate) fn collect_all() {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_enable_cycle_collector() {
-    COLLECTOR.set(Some(collect));
+    COLLECTOR.install(collect);
     heap::alarm_after(MIN_GROWTH);
 }

@@ -36,6 +36,15 @@ impl<T> Global<T> {
     }
 }
 
+impl<T: Copy> Global<Option<T>> {
+    /// Sets a hook whose code only the programs that call this should link. After a plain store, the
+    /// optimiser would see the one value that it can have, and make every reader refer to that code.
+    pub fn install(&self, hook: T) {
+        // SAFETY: there is one thread, and the pointer is to this cell's own value.
+        unsafe { self.as_ptr().write_volatile(Some(hook)) }
+    }
+}
+
 impl<T: Copy> Global<T> {
     #[inline]
     pub fn get(&self) -> T {

@@ -150,5 +150,5 @@ pub extern "C" fn morph_date_text(time: f64, style: u32) -> Owned {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_date_install() {
-    morph_inspect::DATE_TEXT.set(Some(|time| show(time, push_iso)));
+    morph_inspect::DATE_TEXT.install(|time| show(time, push_iso));
 }

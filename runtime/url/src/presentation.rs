@@ -49,5 +49,5 @@ fn present_list(list: Array) -> Vec<(Builder, Owned)> {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn morph_url_enable_printing() {
-    PRESENTER.set(Some(present));
+    PRESENTER.install(present);
 }

@@ -15,12 +15,17 @@ use crate::{Array, Owned, Result, Thrown, Value, convert, error, function};
 /// The first holder of the key on a chain, and its property. Private names are never inherited.
 #[inline]
 pub(super) fn find(start: Value, key: Key) -> Option<(Value, Own)> {
+    find_until(start, key, |holder| holder.is_typed_array() && key.is_numeric())
+}
+
+#[inline]
+fn find_until(start: Value, key: Key, is_last: impl Fn(Value) -> bool) -> Option<(Value, Own)> {
     let mut holder = start;
     loop {
         if let Some(own) = lookup(holder, key) {
             return Some((holder, own));
         }
-        if holder.is_typed_array() && key.is_numeric() {
+        if is_last(holder) {
             return None;
         }
         holder = prototype_of(holder);
@@ -114,9 +119,10 @@ pub fn get_own(receiver: Value, key: Value) -> Result<Owned> {
 }
 
 /// An own or inherited data property, read without running or making anything; else `undefined`.
-/// The key is a string, a symbol or an array index.
+/// The key is a name, a symbol or an index that is in bounds. So a typed array needs no test for
+/// numeric keys, which would link the parser of numbers into every program.
 pub fn peek(value: Value, key: Value) -> Value {
-    match Key::of(key).and_then(|key| find(value, key)) {
+    match Key::of(key).and_then(|key| find_until(value, key, |_| false)) {
         Some((holder, own)) if !own.has(attribute::ACCESSOR) => own.peek(holder).filled(),
         _ => Value::UNDEFINED,
     }
